@@ -1,0 +1,1 @@
+//! Attention-based convolution over ragged sequences, as burn modules with fused CPU kernels.

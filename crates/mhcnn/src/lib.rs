@@ -1,0 +1,1 @@
+//! The modularized hierarchical CNN that rates scientific papers, on burn.

@@ -1,0 +1,1 @@
+//! A seeded training loop for burn, with global-norm clipping, model files and metrics.

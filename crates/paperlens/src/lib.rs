@@ -1,0 +1,1 @@
+//! Rates scientific papers: ready pipelines, experiments and a command line.

@@ -1,0 +1,1 @@
+//! Sparse tf-idf and the classical text classifiers.

@@ -1,0 +1,1 @@
+//! The examples, benchmarks and tests that span the workspace.
