@@ -1,11 +1,16 @@
 //! Reads scientific papers into sections, sentences and tokens.
 
+mod atomic;
+mod corpus;
+mod decode;
 mod error;
 mod limits;
 mod outline;
 mod paper;
 pub mod placeholder;
 
+pub use atomic::write_atomically;
+pub use corpus::{Corpus, Parts, ROUNDS};
 pub use error::{Error, Place, Result};
 pub use limits::Limits;
 pub use paper::{Paper, Section, Split};

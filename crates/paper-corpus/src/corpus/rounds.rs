@@ -1,0 +1,94 @@
+//! Folds, and the rounds of cross-validation over them.
+
+use sha2::{Digest, Sha256};
+
+use super::Corpus;
+use crate::{Error, Paper, Result, Split};
+
+/// The rounds of cross-validation. Every paper is tested in exactly one.
+pub const ROUNDS: usize = 5;
+const FOLDS: usize = 2 * ROUNDS;
+
+/// One round's division of a corpus. Every paper is labelled, and each part has both classes.
+#[derive(Debug, Clone)]
+pub struct Parts<'a> {
+    /// Models learn from these.
+    pub train: Vec<&'a Paper>,
+    /// Settings and checkpoints are chosen on these.
+    pub validation: Vec<&'a Paper>,
+    /// Results are reported on these.
+    pub test: Vec<&'a Paper>,
+}
+
+impl Paper {
+    /// The paper's fold, 0 to 9: the first eight hex digits of its id's SHA-256, modulo 10.
+    pub fn fold(&self) -> usize {
+        let digest = Sha256::digest(self.id.as_bytes());
+        u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]]) as usize % FOLDS
+    }
+
+    fn part(&self, round: usize) -> Split {
+        self.split.unwrap_or_else(|| match (self.fold() + FOLDS - 2 * round) % FOLDS {
+            0 | 1 => Split::Test,
+            2 => Split::Validation,
+            _ => Split::Train,
+        })
+    }
+}
+
+impl Corpus {
+    /// Whether the papers name their own parts, which makes every round the same.
+    pub fn has_fixed_split(&self) -> bool {
+        self.papers.iter().any(|paper| paper.split.is_some())
+    }
+
+    /// Round `round` tests on folds 2R and 2R+1, validates on the next, and trains on the other seven.
+    ///
+    /// # Errors
+    /// If the round is not below [`ROUNDS`], a paper has no label, or a part lacks one of the classes.
+    pub fn round(&self, round: usize) -> Result<Parts<'_>> {
+        let refuse = |cause: String| Err(Error::invalid(self.source.clone(), cause));
+        if round >= ROUNDS {
+            return refuse(format!("there is no round {round}; rounds are 0 to {}", ROUNDS - 1));
+        }
+        self.require_labels()?;
+        if let Some(fault) = lacks_a_class(&self.papers) {
+            return refuse(format!("the corpus {fault}; both accepted and rejected papers are needed"));
+        }
+        let part = |split| self.papers.iter().filter(|paper| paper.part(round) == split).collect::<Vec<_>>();
+        let [train, validation, test] = [Split::Train, Split::Validation, Split::Test].map(part);
+        for (name, papers) in [("train", &train), ("validation", &validation), ("test", &test)] {
+            let Some(fault) = lacks_a_class(papers.iter().copied()) else { continue };
+            return refuse(if self.has_fixed_split() {
+                format!("the split `{name}` {fault}; each split needs accepted and rejected papers")
+            } else {
+                format!("the {name} part of round {round} {fault}; add papers, or give each a `split`")
+            });
+        }
+        Ok(Parts { train, validation, test })
+    }
+
+    fn require_labels(&self) -> Result<()> {
+        let mut unknown = self.papers.iter().zip(&self.places).filter(|(paper, _)| paper.accepted.is_none());
+        let Some((paper, place)) = unknown.next() else { return Ok(()) };
+        let others = match unknown.count() {
+            0 => String::new(),
+            count => format!(" (nor have {count} more)"),
+        };
+        let cause = format!("paper `{}` has no label{others}; set `accepted` to true or false", paper.id);
+        Err(Error::invalid(place.clone(), cause))
+    }
+}
+
+fn lacks_a_class<'a>(papers: impl IntoIterator<Item = &'a Paper>) -> Option<String> {
+    let mut counts = [0; 2];
+    for paper in papers {
+        counts[usize::from(paper.accepted == Some(true))] += 1;
+    }
+    match counts {
+        [0, 0] => Some("has no papers".into()),
+        [0, accepted] => Some(format!("has only one class ({accepted} accepted, none rejected)")),
+        [rejected, 0] => Some(format!("has only one class ({rejected} rejected, none accepted)")),
+        _ => None,
+    }
+}
