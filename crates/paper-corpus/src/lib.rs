@@ -8,9 +8,11 @@ mod limits;
 mod outline;
 mod paper;
 pub mod placeholder;
+mod text;
 
 pub use atomic::write_atomically;
 pub use corpus::{Corpus, Parts, ROUNDS};
 pub use error::{Error, Place, Result};
 pub use limits::Limits;
 pub use paper::{Paper, Section, Split};
+pub use text::{PREPROCESSING_VERSION, Token, Vocabulary, author_key, sentences, tokens};

@@ -10,3 +10,8 @@ pub const REFERENCE: &str = "<ref>";
 pub const LINK: &str = "<url>";
 /// Every placeholder.
 pub const ALL: [&str; 4] = [CITATION, MATH, REFERENCE, LINK];
+
+/// The placeholder that `text` starts with.
+pub(crate) fn at_start_of(text: &str) -> Option<&'static str> {
+    ALL.into_iter().find(|placeholder| text.starts_with(placeholder))
+}

@@ -1,0 +1,12 @@
+//! From prose to sentences, tokens and vocabularies.
+
+mod sentences;
+mod tokens;
+mod vocabulary;
+
+pub use sentences::sentences;
+pub use tokens::{Token, tokens};
+pub use vocabulary::{Vocabulary, author_key};
+
+/// Changes whenever the same source would give other sentences or tokens. Model files record it.
+pub const PREPROCESSING_VERSION: u32 = 1;

@@ -1,0 +1,134 @@
+//! Words, numbers and placeholders, with their places in the source.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use crate::placeholder;
+
+const SOFT_HYPHEN: char = '\u{ad}';
+
+/// A word, a number or a [placeholder](crate::placeholder).
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Token<'a> {
+    /// The spelling that vocabularies use: NFKC, lower case.
+    pub text: Cow<'a, str>,
+    /// The bytes of the source that it was read from.
+    pub span: Range<usize>,
+}
+
+/// The tokens of a text, in order.
+///
+/// Punctuation, hyphens and apostrophes separate tokens and give none. A decimal number is one token.
+///
+/// ```
+/// let found: Vec<_> = paper_corpus::tokens("Fine-tuned <cite>: 91.5%").map(|token| token.text).collect();
+/// assert_eq!(found, ["fine", "tuned", "<cite>", "91.5"]);
+/// ```
+pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let token = next_token(text, at);
+        at = token.as_ref().map_or(text.len(), |token| token.span.end);
+        token
+    })
+}
+
+#[inline]
+fn next_token(text: &str, mut at: usize) -> Option<Token<'_>> {
+    loop {
+        let byte = *text.as_bytes().get(at)?;
+        if byte.is_ascii_alphanumeric() {
+            return Some(word(text, at));
+        } else if byte == b'<' {
+            if let Some(found) = placeholder::at_start_of(&text[at..]) {
+                return Some(Token { text: Cow::Borrowed(found), span: at..at + found.len() });
+            }
+            at += 1;
+        } else if byte.is_ascii() {
+            at += 1;
+        } else {
+            let letter = text[at..].chars().next()?;
+            if letter.is_alphanumeric() {
+                return Some(folded_word(text, at, at));
+            }
+            at += letter.len_utf8();
+        }
+    }
+}
+
+#[inline]
+fn word(text: &str, start: usize) -> Token<'_> {
+    let bytes = text.as_bytes();
+    let (mut end, mut has_capital) = (start, false);
+    loop {
+        match bytes.get(end) {
+            Some(b'a'..=b'z' | b'0'..=b'9') => {}
+            Some(b'A'..=b'Z') => has_capital = true,
+            Some(b'.')
+                if bytes.get(end + 1).is_some_and(u8::is_ascii_digit)
+                    && bytes[start..end].iter().all(u8::is_ascii_digit) => {}
+            Some(0x80..) if text[end..].starts_with(continues_word) => return folded_word(text, start, end),
+            _ => break,
+        }
+        end += 1;
+    }
+    let source = &text[start..end];
+    let text = if has_capital { Cow::Owned(source.to_ascii_lowercase()) } else { Cow::Borrowed(source) };
+    Token { text, span: start..end }
+}
+
+/// The word that began at `start` and goes on at `from` with a character outside ASCII.
+#[cold]
+fn folded_word(text: &str, start: usize, from: usize) -> Token<'_> {
+    let end = text[from..].find(|c| !continues_word(c)).map_or(text.len(), |length| from + length);
+    let folded: String = text[start..end].chars().filter(|&c| c != SOFT_HYPHEN).nfkc().collect();
+    Token { text: Cow::Owned(folded.to_lowercase()), span: start..end }
+}
+
+fn continues_word(c: char) -> bool {
+    c.is_alphanumeric() || c == SOFT_HYPHEN || is_combining_mark(c)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn spelled(text: &str) -> String {
+        tokens(text).map(|token| token.text).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn punctuation_separates_and_decimals_hold() {
+        assert_eq!(
+            spelled("State-of-the-art (ResNet50): 3.14, 2. It's"),
+            "state of the art resnet50 3.14 2 it s"
+        );
+        assert_eq!(spelled("end.2 v1.2 1.2.3"), "end 2 v1 2 1.2 3");
+        assert_eq!(spelled(" …—! "), "");
+    }
+
+    #[test]
+    fn placeholders_are_single_tokens() {
+        assert_eq!(spelled("<math>-way<cite>, a<b, <other>"), "<math> way <cite> a b other");
+    }
+
+    #[test]
+    fn spellings_of_one_word_agree() {
+        assert_eq!(spelled("Eﬃcient nai\u{308}ve NAÏVE co\u{ad}de ＡＢ"), "efficient naïve naïve code ab");
+    }
+
+    #[test]
+    fn spans_count_bytes_of_the_source() {
+        let spans: Vec<_> = tokens("é ﬁt—<url>").map(|token| token.span).collect();
+        assert_eq!(spans, [0..2, 3..7, 10..15]);
+    }
+
+    #[test]
+    fn lower_case_ascii_is_borrowed() {
+        assert!(tokens("plain words—12 <ref>").all(|token| matches!(token.text, Cow::Borrowed(_))));
+    }
+}

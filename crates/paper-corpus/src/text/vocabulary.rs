@@ -1,0 +1,189 @@
+//! The words or authors that a model knows, numbered.
+
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::tokens;
+use crate::{Paper, Section};
+
+/// How the unknown entry is spelled. No token or author key can be.
+const UNKNOWN_WORD: &str = "<unk>";
+
+/// Numbers the most frequent words, from 1 up. Every other word is [`UNKNOWN`](Self::UNKNOWN).
+///
+/// The order is by falling count, then by spelling, so it depends on neither the order of the input nor
+/// the number of threads. It serialises as the list of its entries, `<unk>` first.
+///
+/// ```
+/// use paper_corpus::Vocabulary;
+///
+/// let vocabulary = Vocabulary::build(["b", "c", "a", "c"], 3, 1);
+/// assert_eq!(["c", "a", "b"].map(|word| vocabulary.id(word)), [1, 2, Vocabulary::UNKNOWN]);
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Vocabulary {
+    words: Vec<String>,
+    ids: FxHashMap<String, u32>,
+}
+
+impl Vocabulary {
+    /// The id of every word that is not listed.
+    pub const UNKNOWN: u32 = 0;
+
+    /// Lists the items that occur at least `min_count` times, as they are spelled.
+    ///
+    /// `max_size` counts the unknown entry, which is there even if `max_size` is 0.
+    pub fn build(
+        items: impl IntoIterator<Item = impl AsRef<str>>,
+        max_size: usize,
+        min_count: usize,
+    ) -> Self {
+        let mut counts = FxHashMap::<Cow<str>, usize>::default();
+        for item in items {
+            match counts.get_mut(item.as_ref()) {
+                Some(count) => *count += 1,
+                None => drop(counts.insert(Cow::Owned(item.as_ref().to_owned()), 1)),
+            }
+        }
+        Self::from_counts(counts, max_size, min_count)
+    }
+
+    /// Lists the [`tokens`] of these sections, counted in parallel. Pass the training papers only.
+    pub fn of_words(papers: &[&Paper], sections: &[Section], max_size: usize, min_count: usize) -> Self {
+        let counts = papers
+            .par_iter()
+            .with_min_len(32)
+            .fold(FxHashMap::default, |mut counts, paper| {
+                let sentences = sections.iter().flat_map(|&section| paper.section(section));
+                for token in sentences.flat_map(|sentence| tokens(sentence)) {
+                    *counts.entry(token.text).or_insert(0) += 1;
+                }
+                counts
+            })
+            .reduce_with(|mut counts, more| {
+                for (word, count) in more {
+                    *counts.entry(word).or_insert(0) += count;
+                }
+                counts
+            });
+        Self::from_counts(counts.unwrap_or_default(), max_size, min_count)
+    }
+
+    /// Lists the papers' authors, each by [`author_key`]. Pass the training papers only.
+    pub fn of_authors(papers: &[&Paper], max_size: usize, min_count: usize) -> Self {
+        let keys = papers.iter().flat_map(|paper| &paper.authors).map(|name| author_key(name));
+        Self::build(keys.filter(|key| !key.is_empty()), max_size, min_count)
+    }
+
+    /// The id of a token's text or of an [`author_key`].
+    pub fn id(&self, word: &str) -> u32 {
+        self.ids.get(word).copied().unwrap_or(Self::UNKNOWN)
+    }
+
+    /// The entry with this id; `<unk>` for [`UNKNOWN`](Self::UNKNOWN).
+    pub fn word(&self, id: u32) -> Option<&str> {
+        self.words.get(id as usize).map(String::as_str)
+    }
+
+    /// The number of ids, the unknown one included: the rows that an embedding table needs.
+    #[expect(clippy::len_without_is_empty, reason = "the unknown entry is always there")]
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    fn from_counts(counts: FxHashMap<Cow<str>, usize>, max_size: usize, min_count: usize) -> Self {
+        let mut ranked: Vec<_> =
+            counts.into_iter().filter(|(word, count)| *count >= min_count && word != UNKNOWN_WORD).collect();
+        ranked.sort_unstable_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+        let known = ranked.into_iter().map(|(word, _)| word.into_owned());
+        let size = max_size.clamp(1, u32::MAX as usize);
+        Self::from_words(std::iter::once(UNKNOWN_WORD.to_owned()).chain(known).take(size).collect())
+    }
+
+    fn from_words(words: Vec<String>) -> Self {
+        Self { ids: words.iter().cloned().zip(0..).collect(), words }
+    }
+}
+
+/// A vocabulary that knows no word.
+impl Default for Vocabulary {
+    fn default() -> Self {
+        Self::from_words(vec![UNKNOWN_WORD.to_owned()])
+    }
+}
+
+impl Serialize for Vocabulary {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.words.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Vocabulary {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let read = Self::from_words(Vec::deserialize(deserializer)?);
+        if read.word(Self::UNKNOWN) != Some(UNKNOWN_WORD) {
+            return Err(de::Error::custom(format!("a vocabulary must start with `{UNKNOWN_WORD}`")));
+        }
+        match read.words.iter().zip(0..).find(|(word, id)| read.id(word) != *id) {
+            Some((word, _)) => Err(de::Error::custom(format!("the vocabulary lists {word:?} twice"))),
+            None => Ok(read),
+        }
+    }
+}
+
+/// One spelling for an author's name, whatever its case, accents and punctuation.
+///
+/// ```
+/// assert_eq!(paper_corpus::author_key(" Zoë  A. Example-Sample* "), "zoe a example sample");
+/// ```
+pub fn author_key(name: &str) -> String {
+    let plain: String = name.nfkd().filter(|&c| !is_combining_mark(c)).collect();
+    let plain = plain.to_lowercase();
+    let parts = plain.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty());
+    parts.collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn paper(title: &str, authors: &[&str]) -> Paper {
+        let authors = authors.iter().map(|&name| name.to_owned()).collect();
+        Paper { title: title.into(), authors, methods: vec!["Elsewhere.".into()], ..Paper::new("p") }
+    }
+
+    #[test]
+    fn words_rank_by_count_then_spelling() {
+        let papers = [paper("Snails and slugs", &[]), paper("SLUGS and slugs, snails, <math>", &[])];
+        let papers: Vec<_> = papers.iter().cycle().take(200).collect();
+        let of = |size, count| Vocabulary::of_words(&papers, &[Section::Title], size, count).words;
+        assert_eq!(of(9, 1), ["<unk>", "slugs", "and", "snails", "<math>"]);
+        assert_eq!(of(3, 1), ["<unk>", "slugs", "and"]);
+        assert_eq!(of(9, 201), ["<unk>", "slugs"]);
+        assert_eq!(of(0, 0), ["<unk>"]);
+    }
+
+    #[test]
+    fn spellings_of_an_author_count_together() {
+        let papers = [&paper("", &["Zoë Example", "Bo Sample", "*"]), &paper("", &["ZOE  EXAMPLE", "?"])];
+        assert_eq!(Vocabulary::of_authors(&papers, 9, 2).words, ["<unk>", "zoe example"]);
+    }
+
+    #[test]
+    fn reading_checks_what_writing_guarantees() {
+        let vocabulary = Vocabulary::build(["a", "<unk>", "b"], 9, 1);
+        let json = serde_json::to_string(&vocabulary).unwrap();
+        assert_eq!(json, r#"["<unk>","a","b"]"#);
+        assert_eq!(serde_json::from_str::<Vocabulary>(&json).unwrap(), vocabulary);
+        for (json, cause) in
+            [("[]", "must start"), (r#"["a"]"#, "must start"), (r#"["<unk>","a","a"]"#, "twice")]
+        {
+            assert!(serde_json::from_str::<Vocabulary>(json).unwrap_err().to_string().contains(cause));
+        }
+    }
+}
