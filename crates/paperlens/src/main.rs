@@ -1,1 +1,5 @@
-fn main() {}
+//! The `paperlens` program.
+
+fn main() -> std::process::ExitCode {
+    paperlens::cli::main()
+}

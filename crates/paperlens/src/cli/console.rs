@@ -1,0 +1,110 @@
+//! The two output streams and the exit status.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+/// How a command ended. `Ok(ExitCode::FAILURE)` means that it has already named what failed.
+pub(super) type Outcome = Result<ExitCode, Box<dyn std::error::Error>>;
+
+/// A call that cannot be right whatever the files hold. It exits with status 2, as clap's do.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct WrongCall(pub String);
+
+pub(super) fn finish(outcome: Outcome) -> ExitCode {
+    outcome.unwrap_or_else(|failure| {
+        // `paperlens … | head` closes the pipe on purpose.
+        if failure.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        error(&failure);
+        ExitCode::from(if failure.is::<WrongCall>() { 2 } else { 1 })
+    })
+}
+
+/// Prints a result for a person. Unlike `println!`, a closed pipe is no panic.
+pub(super) fn print(line: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", printable(line))
+}
+
+/// Prints a result as one line of JSON.
+pub(super) fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", serde_json::to_string(value)?)
+}
+
+/// Prints a line to standard error.
+pub(super) fn note(line: impl Display) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{}", printable(line));
+}
+
+pub(super) fn warn(line: impl Display) {
+    note(format_args!("warning: {line}"));
+}
+
+pub(super) fn error(line: impl Display) {
+    note(format_args!("error: {line}"));
+}
+
+/// A paper's text must not steer the terminal.
+fn printable(text: impl Display) -> String {
+    text.to_string().replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+}
+
+/// Progress with the time left: a bar on a terminal, and a line every few seconds elsewhere.
+pub(super) struct Meter {
+    label: String,
+    bar: Option<ProgressBar>,
+    started: Instant,
+    last_line: Mutex<Instant>,
+}
+
+impl Meter {
+    const LINE_INTERVAL: Duration = Duration::from_secs(5);
+
+    pub fn new(label: impl Display) -> Self {
+        let bar = io::stderr().is_terminal().then(|| {
+            let style = ProgressStyle::with_template("{bar:30} {wide_msg}");
+            ProgressBar::new(1).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        });
+        let started = Instant::now();
+        Self { label: printable(label), bar, started, last_line: Mutex::new(started) }
+    }
+
+    pub fn update(&self, done: usize, total: usize, detail: impl Display) {
+        let share_left = total.saturating_sub(done) as f64 / done.max(1) as f64;
+        let left = HumanDuration(self.started.elapsed().mul_f64(share_left));
+        let line = format!("{} {done}/{total}, {left} left {detail}", self.label);
+        if let Some(bar) = &self.bar {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+            bar.set_message(printable(line));
+        } else if let Ok(mut last) = self.last_line.lock()
+            && last.elapsed() >= Self::LINE_INTERVAL
+        {
+            *last = Instant::now();
+            note(line.trim_end());
+        }
+    }
+
+    /// Prints a line that stays, above the bar.
+    pub fn note(&self, line: impl Display) {
+        match &self.bar {
+            Some(bar) => bar.suspend(|| note(line)),
+            None => note(line),
+        }
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
+    }
+}

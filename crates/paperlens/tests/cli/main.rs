@@ -1,0 +1,13 @@
+//! The program as a user runs it, one module a command.
+#![cfg(feature = "cli")]
+
+use assert_cmd::Command;
+
+fn paperlens() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_paperlens"))
+}
+
+#[test]
+fn a_wrong_call_exits_with_two() {
+    paperlens().arg("frobnicate").assert().code(2);
+}
