@@ -5,6 +5,7 @@ mod tokens;
 mod vocabulary;
 
 pub use sentences::sentences;
+pub(crate) use sentences::{is_surname_first, paragraphs};
 pub use tokens::{Token, tokens};
 pub use vocabulary::{Vocabulary, author_key};
 

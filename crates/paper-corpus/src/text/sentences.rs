@@ -41,16 +41,26 @@ const QUOTES_AND_BRACKETS: [char; 8] = ['(', '[', '"', '\'', '`', '“', '‘', 
 /// ```
 pub fn sentences(text: &str) -> Vec<&str> {
     let mut found = Vec::new();
-    let (mut paragraph, mut line) = (0, 0);
-    for end in memchr::memchr_iter(b'\n', text.as_bytes()) {
-        if text[line..end].trim_start().is_empty() {
-            split_paragraph(&text[paragraph..line], &mut found);
-            paragraph = end;
-        }
-        line = end + 1;
+    for paragraph in paragraphs(text) {
+        split_paragraph(paragraph, &mut found);
     }
-    split_paragraph(&text[paragraph..], &mut found);
     found
+}
+
+/// The stretches of a text between its blank lines. Some may be blank themselves.
+pub(crate) fn paragraphs(text: &str) -> impl Iterator<Item = &str> {
+    let (mut paragraph, mut line) = (0, 0);
+    memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).filter_map(move |end| {
+        let is_over = end == text.len() || text[line..end].trim_start().is_empty();
+        line = end + 1;
+        is_over.then(|| &text[std::mem::replace(&mut paragraph, end)..end])
+    })
+}
+
+/// Whether `text` starts with a capitalised word that may be a name, and so follow an initial.
+pub(crate) fn is_surname_first(text: &str) -> bool {
+    let word = &text[..text.bytes().take(LONGEST_WORD).take_while(u8::is_ascii_alphabetic).count()];
+    text.starts_with(char::is_uppercase) && !OPENERS.contains(&word)
 }
 
 fn split_paragraph<'a>(text: &'a str, found: &mut Vec<&'a str>) {

@@ -1,0 +1,235 @@
+//! Inline maths as PDF text has it: runs of symbols, Greek letters and lone variables.
+
+use std::ops::Range;
+
+use super::rewrite::{Rewrite, is_listed, positions, trailing};
+use crate::placeholder::{self, MATH};
+
+#[rustfmt::skip]
+const FUNCTIONS: &[&str] = &[
+    "arg", "argmax", "argmin", "cos", "det", "diag", "exp", "inf", "lim", "ln", "log", "max", "min", "mod",
+    "poly", "relu", "sigmoid", "sign", "sin", "softmax", "sup", "tanh", "tr",
+];
+#[rustfmt::skip]
+const SHORT_WORDS: &[&str] = &[
+    "al", "am", "an", "as", "at", "be", "by", "do", "et", "go", "he", "if", "in", "is", "it", "me", "my", "no",
+    "of", "on", "or", "pt", "so", "to", "up", "us", "vs", "we",
+];
+/// A lone letter beside one of these is a name: "vitamin D", "T cells".
+const NAMED_BY_LETTER: &[&str] =
+    &["axis", "axes", "cell", "cells", "group", "option", "panel", "part", "plan", "test", "type", "vitamin"];
+/// A run of this many letters is a word, whatever symbols cling to it.
+const SHORTEST_WORD: usize = 5;
+
+/// What a piece of text between spaces is to a formula.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Kind {
+    /// Ends a formula.
+    Word,
+    /// A number or a short name: part of a formula only if an operator ties it in.
+    Operand,
+    /// "+" or "/": ties its neighbours together, and alone makes no formula.
+    Operator,
+    /// Makes a formula.
+    Symbol,
+}
+
+/// A piece, less the punctuation and the "-word" after it.
+struct Piece<'a> {
+    core: &'a str,
+    start: usize,
+    /// Where the next piece starts, if a formula can go on there.
+    next: Option<usize>,
+    kind: Kind,
+}
+
+pub(super) fn replace(text: &str) -> Option<String> {
+    let mut rewrite = Rewrite::new(text);
+    let is_sign = |byte: u8| {
+        (byte >= 0xc0)
+            | byte.is_ascii_digit()
+            | matches!(byte, b'<'..=b'>')
+            | (byte == b'(')
+            | (byte == b'^')
+            | (byte == b'_')
+            | (byte == b'[')
+    };
+    let is_short =
+        |at: usize| text.as_bytes()[at..].iter().take(3).take_while(|b| b.is_ascii_alphabetic()).count() < 3;
+    let mut seen = 0;
+    let candidates = positions(text, |byte, _| (byte == b' ') | is_sign(byte));
+    for at in std::iter::once(0).chain(candidates) {
+        let at = at + usize::from(text.as_bytes().get(at) == Some(&b' '));
+        if at < seen || !is_short(at) || is_common_word(&text.as_bytes()[at..]) {
+            continue;
+        }
+        let start = text[seen..at].rfind(' ').map_or(seen, |space| seen + space + 1);
+        let (formula, end) = run(text, start);
+        seen = end;
+        if let Some(formula) = formula {
+            rewrite.replace(without_stray_brackets(text, formula), MATH);
+        }
+    }
+    rewrite.finish()
+}
+
+/// A shortcut past the short words that make up a fifth of English.
+fn is_common_word(text: &[u8]) -> bool {
+    matches!(
+        text,
+        [b'a', b' ', ..]
+            | [b'a' | b'i' | b'o', b'a'..=b'z', b' ', ..]
+            | [b't' | b'w' | b'W' | b'b', b'o' | b'e' | b'y', b' ', ..]
+    )
+}
+
+/// The formula that starts with the piece at `start`, if any, and where the pieces looked at end.
+fn run(text: &str, start: usize) -> (Option<Range<usize>>, usize) {
+    let mut last = piece(text, start);
+    let (mut has_symbol, mut end) = (last.kind == Kind::Symbol, last.end());
+    while let Some(next) = last.next.filter(|_| last.kind != Kind::Word) {
+        let next = piece(text, next);
+        if !next.joins(&last, next.start == last.end() + 1) {
+            break;
+        }
+        has_symbol |= next.kind == Kind::Symbol;
+        if next.kind != Kind::Operator {
+            end = next.end();
+        }
+        last = next;
+    }
+    let seen = text[last.end()..].find(' ').map_or(text.len(), |space| last.end() + space + 1);
+    (has_symbol.then_some(start..end), seen)
+}
+
+impl Piece<'_> {
+    fn end(&self) -> usize {
+        self.start + self.core.len()
+    }
+
+    fn joins(&self, last: &Self, is_adjacent: bool) -> bool {
+        let is_tied = last.core.ends_with(|c| is_operator(c) || "([{".contains(c))
+            && !last.core.ends_with(MATH)
+            || self.core.starts_with(is_operator) && !self.core.starts_with(MATH)
+            || is_listed(FUNCTIONS, last.core);
+        // The "1]" of "[0, 1]" and the "2," of "{1, 2, 3}".
+        let is_listed_item =
+            !is_adjacent && (self.core.ends_with([']', '}', ')']) || self.next > Some(self.end() + 1));
+        match (last.kind, self.kind) {
+            (_, Kind::Word) => false,
+            (Kind::Operand, Kind::Symbol) => is_tied || self.core.ends_with([']', '}']),
+            (_, Kind::Operand) => is_tied || is_listed_item || is_listed(FUNCTIONS, self.core),
+            _ => true,
+        }
+    }
+}
+
+fn piece(text: &str, start: usize) -> Piece<'_> {
+    let whole = text[start..].split(' ').next().unwrap_or("");
+    let is_dots = !whole.is_empty() && whole.trim_end_matches(',').bytes().all(|b| b == b'.') && whole != ",";
+    let mut core =
+        if is_dots { whole } else { whole.trim_end_matches(['.', ',', ';', ':', '?', '!', '”', '"']) };
+    let word_after = |(at, _): &(usize, &str)| {
+        core[at + 1..].bytes().take(2).filter(u8::is_ascii_alphabetic).count() == 2 && *at > 0
+    };
+    let hyphen = core.match_indices('-').find(word_after).map(|(at, _)| at);
+    core = &core[..hyphen.unwrap_or(core.len())];
+    let end = start + whole.len();
+    let next = (matches!(&whole[core.len()..], "" | "," | ";") && end < text.len()).then_some(end + 1);
+    let kind = if is_dots || whole == ":" || whole == "," {
+        Kind::Operator
+    } else if hyphen.is_some() && core.is_ascii() && !core.contains(MATH) {
+        Kind::Word
+    } else {
+        classify(core, &text[..start], &text[start + core.len()..])
+    };
+    Piece { core, start, next, kind }
+}
+
+fn classify(core: &str, before: &str, after: &str) -> Kind {
+    let bare = core.trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
+    if bare == MATH {
+        return Kind::Symbol;
+    }
+    let is_word = |run: &str| {
+        run.len() >= SHORTEST_WORD
+            && run.chars().nth(SHORTEST_WORD - 1).is_some()
+            && !is_listed(FUNCTIONS, run)
+    };
+    let has_placeholder =
+        || core.contains('<') && placeholder::ALL.iter().any(|&p| p != MATH && core.contains(p));
+    let mut runs = core.split(|c: char| !c.is_lowercase() || (c > '\u{4ff}' && is_symbol(c)));
+    if core.is_empty() || has_placeholder() || runs.any(is_word) {
+        return Kind::Word;
+    }
+    if core.chars().all(|c| "+-*/|<>".contains(c)) {
+        return if core.starts_with('-') { Kind::Word } else { Kind::Operator };
+    }
+    let head = bare.split(['(', '[', '_']).next().unwrap_or("");
+    let is_applied = head.len() < bare.len()
+        && head.starts_with(char::is_alphabetic)
+        && (head.len() <= 2 || is_listed(FUNCTIONS, head));
+    let is_interval =
+        core.starts_with("[0,") || core.starts_with("[-") || (core == "[0" && after.starts_with(','));
+    if is_applied || is_interval || core.contains(is_symbol) {
+        return Kind::Symbol;
+    }
+    match *bare.as_bytes() {
+        // "(b)" and "b)" count the items of a list.
+        [letter] if letter.is_ascii_alphabetic() && core.ends_with(')') => Kind::Operand,
+        [letter] if letter.is_ascii_alphabetic() && is_variable(letter, before, after) => Kind::Symbol,
+        [_, _] if is_listed(SHORT_WORDS, bare) => Kind::Word,
+        [b'b'..=b'z', b'0'..=b'9' | b'i' | b'j' | b'k' | b't'] if bare != "v1" && bare != "v2" => {
+            Kind::Symbol
+        }
+        [_] | [_, _] | [] => Kind::Operand,
+        _ if !bare.contains(char::is_alphabetic) || is_listed(FUNCTIONS, bare) => Kind::Operand,
+        _ => Kind::Word,
+    }
+}
+
+/// Whether a lone letter is no article, initial, unit or label.
+fn is_variable(letter: u8, before: &str, after: &str) -> bool {
+    let previous = trailing(before.trim_end(), char::is_alphanumeric);
+    let following = super::rewrite::leading(after.trim_start(), char::is_alphabetic);
+    let is_named = is_listed(NAMED_BY_LETTER, previous) || is_listed(NAMED_BY_LETTER, following);
+    let is_unit = previous.starts_with(|c: char| c.is_ascii_digit());
+    let is_in_name = letter.is_ascii_uppercase()
+        && (previous.starts_with(char::is_uppercase)
+            && !["Let", "If", "For", "When", "The", "Here", "Given"].contains(&previous)
+            || after.strip_prefix(". ").is_some_and(crate::text::is_surname_first));
+    !(b"aAIC".contains(&letter) || is_named || is_unit || is_in_name)
+}
+
+fn is_operator(c: char) -> bool {
+    matches!(c, '=' | '+' | '<' | '>' | '/' | '*' | '|' | '×' | '±' | '·' | '÷' | '←'..='⇿' | '∈'..='∍' | '−'..='√' | '∝' | '∧'..='∪' | '∼'..='⊣' | '⋅')
+}
+
+/// Whether only maths uses this character.
+fn is_symbol(c: char) -> bool {
+    matches!(c,
+        '=' | '^' | '<' | '>' | '¬' | '±' | '×' | '÷' | '·' | 'µ' | 'ˆ' | '˜' | '¯' | '‖' | '′'
+        | '\u{370}'..='\u{3ff}' // Greek
+        | '\u{2070}'..='\u{209f}' // superscripts and subscripts
+        | 'ℂ' | 'ℋ'..='ℕ' | 'ℙ'..='ℝ' | 'ℤ' | '\u{2126}' | 'ℬ'..='ℳ'
+        | '\u{2190}'..='\u{230b}' // arrows and operators
+        | '\u{27c0}'..='\u{27ff}'
+        | '\u{2a00}'..='\u{2aff}'
+        | '\u{1d400}'..='\u{1d7ff}' // mathematical alphabets
+    )
+}
+
+/// Leaves out the brackets at a formula's ends that belong to the sentence.
+fn without_stray_brackets(text: &str, mut formula: Range<usize>) -> Range<usize> {
+    let count = |brackets: [char; 2]| text[formula.clone()].matches(brackets).count();
+    let (opened, closed) = (count(['(', '[']), count([')', ']']));
+    let inner = text[formula.clone()].strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let is_aside = opened == 1 && closed == 1 && inner.is_some();
+    if (opened > closed || is_aside) && text[formula.clone()].starts_with('(') {
+        formula.start += 1;
+    }
+    if (closed > opened || is_aside) && text[formula.clone()].ends_with(')') {
+        formula.end -= 1;
+    }
+    formula
+}
