@@ -1,1 +1,22 @@
-//! Attention-based convolution over ragged sequences, as burn modules with fused CPU kernels.
+#![doc = include_str!("../README.md")]
+
+#[cfg(feature = "flex")]
+mod cpu;
+mod encode;
+mod error;
+mod layers;
+mod params;
+mod portable;
+mod ragged;
+mod sequences;
+mod windows;
+
+pub use encode::Kernels;
+pub use error::Error;
+pub use layers::{
+    Acnn, AcnnConfig, Conv, ConvConfig, Embedding, EmbeddingConfig, Lstm, LstmConfig, Pooling, PoolingConfig,
+    PoolingKind,
+};
+pub use params::{Init, ParamNames, ParamSource};
+pub use ragged::Ragged;
+pub use sequences::Sequences;

@@ -1,0 +1,103 @@
+//! Large buffers are used again, because faulting in fresh pages costs as much as the arithmetic.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use burn::backend::TensorMetadata;
+use burn::backend::flex::FlexTensor;
+use burn::tensor::{DType, Shape};
+
+/// Values in a cache line, and in the widest SIMD register.
+pub(super) const LINE: usize = 16;
+/// The allocator recycles anything smaller well enough.
+const SMALL: usize = 1 << 14;
+/// The most values that wait for reuse: 512 MiB.
+const MOST_IDLE: usize = 1 << 27;
+const MOST_GRADIENTS: usize = 4;
+
+static IDLE: Mutex<Vec<Vec<f32>>> = Mutex::new(Vec::new());
+static GRADIENTS: Mutex<Vec<FlexTensor>> = Mutex::new(Vec::new());
+
+/// A panic elsewhere cannot leave a list of spare buffers inconsistent.
+fn lock<T>(list: &Mutex<T>) -> MutexGuard<'_, T> {
+    list.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Values that start on a cache line. At first they hold whatever their last user left.
+#[derive(Debug)]
+pub(super) struct Buffer {
+    storage: Vec<f32>,
+    start: usize,
+    len: usize,
+}
+
+impl Buffer {
+    pub fn stale(len: usize) -> Self {
+        let needed = len + LINE;
+        let storage = if needed < SMALL { vec![0.0; needed] } else { take_idle(needed) };
+        let start = storage.as_ptr().align_offset(LINE * size_of::<f32>()).min(LINE);
+        Self { storage, start, len }
+    }
+}
+
+fn take_idle(needed: usize) -> Vec<f32> {
+    let mut idle = lock(&IDLE);
+    let fits = |index: &usize| (needed..4 * needed).contains(&idle[*index].len());
+    if let Some(index) = (0..idle.len()).rev().filter(fits).min_by_key(|&index| idle[index].len()) {
+        return idle.remove(index);
+    }
+    // Batches vary in size: replace a near miss, and leave room for the next larger one.
+    if let Some(index) = idle.iter().position(|storage| (needed / 2..needed).contains(&storage.len())) {
+        idle.remove(index);
+    }
+    vec![0.0; needed + needed / 4]
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        if self.storage.len() >= SMALL {
+            let mut idle = lock(&IDLE);
+            idle.push(std::mem::take(&mut self.storage));
+            while idle.iter().map(Vec::len).sum::<usize>() > MOST_IDLE {
+                idle.remove(0);
+            }
+        }
+    }
+}
+
+impl Deref for Buffer {
+    type Target = [f32];
+
+    #[inline(always)]
+    fn deref(&self) -> &[f32] {
+        &self.storage[self.start..self.start + self.len]
+    }
+}
+
+impl DerefMut for Buffer {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [f32] {
+        &mut self.storage[self.start..self.start + self.len]
+    }
+}
+
+/// A tensor whose every value `fill` writes. An embedding's gradient has the same shape at each step,
+/// so a large one is remembered, and used again once everyone else has dropped it.
+pub(super) fn gradient(shape: [usize; 2], fill: impl FnOnce(&mut [f32])) -> FlexTensor {
+    let large = shape[0] * shape[1] >= 64 * SMALL;
+    let shape = Shape::from(shape);
+    let spare = {
+        let mut known = lock(&GRADIENTS);
+        known.iter().position(|old| old.is_unique() && old.shape() == shape).map(|index| known.remove(index))
+    };
+    let mut tensor = spare.unwrap_or_else(|| FlexTensor::zeros(shape, DType::F32));
+    fill(tensor.storage_mut());
+    if large {
+        let mut known = lock(&GRADIENTS);
+        known.push(tensor.clone());
+        if known.len() > MOST_GRADIENTS {
+            known.remove(0);
+        }
+    }
+    tensor
+}

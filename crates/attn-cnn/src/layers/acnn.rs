@@ -1,0 +1,118 @@
+//! The attention-based CNN.
+
+use burn::module::Module;
+use burn::tensor::Tensor;
+
+use crate::encode::Encoded;
+use crate::{
+    Conv, ConvConfig, Error, Kernels, ParamSource, Pooling, PoolingConfig, PoolingKind, Ragged, Sequences,
+};
+
+/// Settings of an [`Acnn`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AcnnConfig {
+    /// The size of the input vectors.
+    pub inputs: usize,
+    /// The number of filters of each width.
+    pub filters: usize,
+    /// The filter widths; `[3]` by default.
+    pub widths: Vec<usize>,
+    /// How windows are pooled; attentively by default.
+    pub pooling: PoolingKind,
+}
+
+impl AcnnConfig {
+    /// `filters` filters of width 3 over vectors of `inputs` values, pooled attentively.
+    pub fn new(inputs: usize, filters: usize) -> Self {
+        Self { inputs, filters, widths: vec![3], pooling: PoolingKind::Attentive }
+    }
+
+    /// Sets the filter widths.
+    pub fn with_widths(self, widths: impl Into<Vec<usize>>) -> Self {
+        Self { widths: widths.into(), ..self }
+    }
+
+    /// Sets how windows are pooled.
+    pub fn with_pooling(self, pooling: PoolingKind) -> Self {
+        Self { pooling, ..self }
+    }
+
+    /// The size of the output: `filters` for each width.
+    pub fn outputs(&self) -> usize {
+        self.filters.saturating_mul(self.widths.len())
+    }
+
+    /// Makes the layer. Width 3 has its parameters under `{name}.conv3` and `{name}.pool3`.
+    pub fn build(&self, name: &str, source: &mut ParamSource) -> Result<Acnn, Error> {
+        let widths = &self.widths;
+        let repeats = (0..widths.len()).any(|index| widths[..index].contains(&widths[index]));
+        if widths.is_empty() || widths.contains(&0) || repeats {
+            let cause = format!("must be one or more different widths of at least 1, but is {widths:?}");
+            return Err(Error::Setting { name: "widths", cause });
+        }
+        let pooling = PoolingConfig::new(self.filters).with_kind(self.pooling);
+        let branch = |&width: &usize| {
+            let conv = ConvConfig::new(self.inputs, self.filters, width);
+            Ok(Branch {
+                conv: conv.build(&format!("{name}.conv{width}"), source)?,
+                pooling: pooling.build(&format!("{name}.pool{width}"), source)?,
+            })
+        };
+        Ok(Acnn { branches: widths.iter().map(branch).collect::<Result<_, Error>>()? })
+    }
+}
+
+#[derive(Module, Debug)]
+struct Branch {
+    conv: Conv,
+    pooling: Pooling,
+}
+
+/// [`Conv`] and then [`Pooling`] in one pass, for each filter width. The widths' results stand side
+/// by side, and an empty sequence gives the zero vector.
+#[derive(Module, Debug)]
+pub struct Acnn {
+    branches: Vec<Branch>,
+}
+
+impl Acnn {
+    /// One vector for each sequence.
+    ///
+    /// # Shapes
+    /// - input: sequences of vectors of `inputs`
+    /// - output: `[sequences, filters × widths]`
+    ///
+    /// # Panics
+    /// If the input vectors have another size.
+    pub fn forward(&self, input: &Ragged) -> Tensor<2> {
+        join(self.encode(input))
+    }
+
+    /// Like [`forward`](Self::forward), with the weight of each window for each width. Window i starts
+    /// at item i. A sequence's weights sum to one, and are equal where the pooling is not attentive.
+    pub fn forward_with_attention(&self, input: &Ragged) -> (Tensor<2>, Vec<Sequences<f32>>) {
+        let encoded = self.encode(input);
+        let attention = encoded.iter().map(Encoded::attention).collect();
+        (join(encoded), attention)
+    }
+
+    /// Chooses the implementation.
+    pub fn with_kernels(self, kernels: Kernels) -> Self {
+        let choose = |branch: Branch| Branch { pooling: branch.pooling.with_kernels(kernels), ..branch };
+        Self { branches: self.branches.into_iter().map(choose).collect() }
+    }
+
+    fn encode(&self, input: &Ragged) -> Vec<Encoded> {
+        self.branches.iter().map(|b| b.pooling.pool_after(input, Some(b.conv.filters_for(input)))).collect()
+    }
+}
+
+fn join(encoded: Vec<Encoded>) -> Tensor<2> {
+    let mut parts: Vec<_> = encoded.into_iter().map(|part| part.vectors).collect();
+    match (parts.len(), parts[0].dims()) {
+        (1, _) => parts.remove(0),
+        (count, [0, filters]) => Tensor::zeros([0, count * filters], &parts[0].device()),
+        _ => Tensor::cat(parts, 1),
+    }
+}

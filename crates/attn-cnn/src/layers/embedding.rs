@@ -1,0 +1,59 @@
+//! Token ids to vectors.
+
+use burn::module::{Module, Param};
+use burn::tensor::Tensor;
+
+use crate::error::require_positive;
+use crate::{Error, Init, ParamSource, Ragged, Sequences};
+
+/// Settings of an [`Embedding`].
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct EmbeddingConfig {
+    /// The number of ids.
+    pub vocabulary: usize,
+    /// The size of each vector.
+    pub features: usize,
+    /// How the vectors are drawn; standard normal by default, as in PyTorch.
+    pub init: Init,
+}
+
+impl EmbeddingConfig {
+    /// A table of `vocabulary` vectors of `features` values.
+    pub fn new(vocabulary: usize, features: usize) -> Self {
+        Self { vocabulary, features, init: Init::Normal(1.0) }
+    }
+
+    /// Sets how the vectors are drawn.
+    pub fn with_init(self, init: Init) -> Self {
+        Self { init, ..self }
+    }
+
+    /// Makes the layer, with the parameter `{name}.weight`.
+    pub fn build(&self, name: &str, source: &mut ParamSource) -> Result<Embedding, Error> {
+        require_positive("vocabulary", self.vocabulary)?;
+        require_positive("features", self.features)?;
+        let weight = source.param(&format!("{name}.weight"), [self.vocabulary, self.features], self.init)?;
+        Ok(Embedding { weight })
+    }
+}
+
+/// A learned vector for each token id.
+#[derive(Module, Debug)]
+pub struct Embedding {
+    /// The vectors, `[vocabulary, features]`.
+    pub weight: Param<Tensor<2>>,
+}
+
+impl Embedding {
+    /// Looks the ids up. No vector is copied until a layer needs it.
+    ///
+    /// # Shapes
+    /// - output: the same sequences, of vectors of `features`
+    ///
+    /// # Panics
+    /// If an id is outside the vocabulary.
+    pub fn forward(&self, ids: &Sequences<u32>) -> Ragged {
+        Ragged::lookup(self.weight.val(), ids.clone())
+    }
+}

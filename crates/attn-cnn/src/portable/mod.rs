@@ -1,0 +1,54 @@
+//! Every layer in ordinary tensor operations: the oracle of the fused kernels, and the path of
+//! every backend that has none.
+
+mod acnn;
+mod lstm;
+
+use burn::tensor::{Device, IndexingUpdateOp, Int, Tensor, TensorData};
+
+pub(crate) use acnn::encode;
+pub(crate) use lstm::lstm;
+
+fn indices(values: impl Iterator<Item = usize>, device: &Device) -> Tensor<1, Int> {
+    let values: Vec<i32> = values.map(|value| value as i32).collect();
+    let count = values.len();
+    Tensor::from_data(TensorData::new(values, [count]), device)
+}
+
+/// Backends disagree on empty index lists, so those never reach them.
+pub(crate) fn select_rows(matrix: Tensor<2>, rows: impl Iterator<Item = usize>) -> Tensor<2> {
+    let (device, mut rows) = (matrix.device(), rows.peekable());
+    if rows.peek().is_none() {
+        return Tensor::zeros([0, matrix.dims()[1]], &device);
+    }
+    matrix.select(0, indices(rows, &device))
+}
+
+/// The segment of each row.
+fn owners(offsets: &[usize]) -> impl Iterator<Item = usize> {
+    offsets.windows(2).enumerate().flat_map(|(owner, ends)| std::iter::repeat_n(owner, ends[1] - ends[0]))
+}
+
+pub(crate) fn segment_sum(values: Tensor<2>, offsets: &[usize]) -> Tensor<2> {
+    let (device, [rows, features]) = (values.device(), values.dims());
+    let zeros = Tensor::zeros([offsets.len() - 1, features], &device);
+    if rows == 0 {
+        return zeros;
+    }
+    zeros.select_assign(0, indices(owners(offsets), &device), values, IndexingUpdateOp::Add)
+}
+
+/// Multiplies each distinct row by each of the `[blocks, inputs, outputs]` matrices.
+fn project(rows: &Tensor<2>, distinct: &[u32], weight: Tensor<3>) -> Tensor<2> {
+    select_rows(rows.clone(), distinct.iter().map(|&row| row as usize)).matmul(side_by_side(weight))
+}
+
+fn side_by_side(weight: Tensor<3>) -> Tensor<2> {
+    let [blocks, inputs, outputs] = weight.dims();
+    weight.swap_dims(0, 1).reshape([inputs, blocks * outputs])
+}
+
+fn with_zero_rows(matrix: Tensor<2>, rows: usize) -> Tensor<2> {
+    let zeros = Tensor::zeros([rows, matrix.dims()[1]], &matrix.device());
+    Tensor::cat(vec![matrix, zeros], 0)
+}

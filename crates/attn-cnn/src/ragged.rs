@@ -1,0 +1,120 @@
+//! Sequences of vectors on a device.
+
+use std::sync::Arc;
+
+use burn::tensor::{Device, Tensor};
+
+use crate::Sequences;
+use crate::portable::select_rows;
+use crate::sequences::offsets_of;
+
+/// A batch of sequences of vectors, of unequal length and without padding.
+///
+/// It is a matrix and, for each sequence, the numbers of its rows. A word that occurs a thousand
+/// times is thus stored once, and the layers multiply it by their weights once.
+#[derive(Debug, Clone)]
+pub struct Ragged {
+    pub(crate) rows: Tensor<2>,
+    pub(crate) ids: Arc<Sequences<u32>>,
+}
+
+impl Ragged {
+    /// Sequences that take the rows of `values` in order.
+    ///
+    /// # Shapes
+    /// - `values`: `[sum of lengths, features]`
+    ///
+    /// # Panics
+    /// If the lengths do not add up to the number of rows.
+    pub fn new(values: Tensor<2>, lengths: impl IntoIterator<Item = usize>) -> Self {
+        let offsets = offsets_of(lengths);
+        let (total, [rows, _]) = (offsets[offsets.len() - 1], values.dims());
+        assert_eq!(total, rows, "Ragged::new: the lengths add up to {total}, but there are {rows} rows");
+        Self { rows: values, ids: Arc::new(Sequences::from_parts((0..rows as u32).collect(), offsets)) }
+    }
+
+    /// Sequences from a padded batch. The padding is never read.
+    ///
+    /// # Shapes
+    /// - `values`: `[lengths.len(), longest, features]`
+    ///
+    /// # Panics
+    /// If there is not one length for each sequence, or one is more than `longest`.
+    pub fn from_padded(values: Tensor<3>, lengths: &[usize]) -> Self {
+        let [count, longest, features] = values.dims();
+        assert!(
+            lengths.len() == count && lengths.iter().all(|&length| length <= longest),
+            "Ragged::from_padded: lengths {lengths:?} do not fit {count} sequences padded to {longest}"
+        );
+        let rows_of =
+            |(index, length): (usize, &usize)| (index * longest) as u32..(index * longest + length) as u32;
+        let rows = if count * longest == 0 {
+            Tensor::zeros([0, features], &values.device())
+        } else {
+            values.reshape([count * longest, features])
+        };
+        Self::lookup(rows, lengths.iter().enumerate().map(rows_of).collect())
+    }
+
+    /// Sequences whose items are the rows of `table` that `ids` names. Nothing is copied.
+    ///
+    /// # Shapes
+    /// - `table`: `[rows, features]`
+    ///
+    /// # Panics
+    /// If an id is not less than `rows`.
+    pub fn lookup(table: Tensor<2>, ids: Sequences<u32>) -> Self {
+        let [rows, _] = table.dims();
+        // Checked here because a GPU would read past the table in silence.
+        if let Some(&id) = ids.values().iter().max() {
+            assert!((id as usize) < rows, "Ragged::lookup: id {id} is outside a table of {rows} rows");
+        }
+        Self { rows: table, ids: Arc::new(ids) }
+    }
+
+    /// The number of sequences.
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// Whether there are no sequences.
+    pub fn is_empty(&self) -> bool {
+        self.ids.is_empty()
+    }
+
+    /// The length of each sequence.
+    pub fn lengths(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.ids.iter().map(<[u32]>::len)
+    }
+
+    /// The size of each vector.
+    pub fn features(&self) -> usize {
+        self.rows.dims()[1]
+    }
+
+    /// The device that holds the vectors.
+    pub fn device(&self) -> Device {
+        self.rows.device()
+    }
+
+    /// The vectors of all the sequences, end to end.
+    ///
+    /// # Shapes
+    /// - output: `[sum of lengths, features]`
+    pub fn values(&self) -> Tensor<2> {
+        select_rows(self.rows.clone(), self.ids.values().iter().map(|&id| id as usize))
+    }
+
+    /// The sum of each sequence's vectors; zero for an empty one.
+    ///
+    /// # Shapes
+    /// - output: `[sequences, features]`
+    pub fn sum(&self) -> Tensor<2> {
+        crate::portable::segment_sum(self.values(), self.ids.offsets())
+    }
+
+    pub(crate) fn expect_features(&self, layer: &str, expected: usize) {
+        let actual = self.features();
+        assert_eq!(actual, expected, "{layer}: expected vectors of {expected} features, got {actual}");
+    }
+}
