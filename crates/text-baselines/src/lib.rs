@@ -1,1 +1,18 @@
-//! Sparse tf-idf and the classical text classifiers.
+#![doc = include_str!("../README.md")]
+
+mod classifier;
+mod dense;
+mod error;
+mod link;
+mod sparse;
+mod storage;
+mod tfidf;
+mod vector;
+
+pub use classifier::{Kind, Linear, Model, ModelHeader, Settings, TreeSettings};
+pub use dense::{DenseLogistic, DenseSettings, Platt};
+pub use error::{Error, Result};
+pub use link::probability;
+pub use sparse::{Row, SparseMatrix};
+pub use storage::{Array, Arrays, Stored};
+pub use tfidf::{Occurrence, TfIdf, TfIdfHeader, TfIdfSettings};
