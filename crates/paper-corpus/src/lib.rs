@@ -4,6 +4,8 @@ mod atomic;
 mod corpus;
 mod decode;
 mod error;
+mod formats;
+pub mod iclr;
 mod limits;
 mod outline;
 mod paper;

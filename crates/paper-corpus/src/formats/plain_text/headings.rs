@@ -1,0 +1,331 @@
+//! Finds the headings among a text's lines.
+//!
+//! Headings that any paper has ("Introduction", "Conclusion") show how this one writes them: marked, numbered
+//! or in capitals. Other lines are headings only if they are written the same way.
+
+use std::ops::Range;
+
+use super::lines::Line;
+use super::numbering::{Number, Style, best_run};
+use super::shape::{self, Shape, ends_sentence, is_in_capitals};
+use crate::segment::Role;
+use crate::{DropReason, HeadingRules, Section};
+
+const LONGEST: usize = 130;
+const MOST_WORDS: usize = 18;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Section,
+    References,
+    /// The first appendix.
+    Appendix,
+}
+
+#[derive(Debug)]
+pub(super) struct Heading {
+    pub lines: Range<usize>,
+    pub level: u8,
+    pub text: String,
+    pub kind: Kind,
+}
+
+/// A line that could be a heading.
+struct Candidate {
+    lines: Range<usize>,
+    number: Option<Number>,
+    /// The "A" of "A Proofs", the "B." of "B. Data" or the "A.1" of "A.1 Setup" precedes the text.
+    is_lettered: bool,
+    text: String,
+    role: Option<Role>,
+    marked_level: Option<u8>,
+    is_capitals: bool,
+    /// No sentence runs into it or out of it.
+    stands_alone: bool,
+    precedes_prose: bool,
+}
+
+/// How this paper writes its sections' headings.
+#[derive(Default)]
+struct Convention {
+    is_marked: bool,
+    is_capitals: bool,
+    numbers: Option<Style>,
+}
+
+pub(super) fn find(lines: &[Line]) -> Vec<Heading> {
+    let mut candidates: Vec<Candidate> = Vec::new();
+    for index in 0..lines.len() {
+        let previous = candidates.last().filter(|last| last.lines.end >= index);
+        let Some(candidate) = Candidate::at(lines, index, previous.is_some()) else { continue };
+        let is_references = candidate.is_references(lines);
+        candidates.push(candidate);
+        // What follows the bibliography is dropped whole, and would only mislead the search.
+        if is_references && candidates.len() > 1 {
+            break;
+        }
+    }
+    let convention = Convention::of(&candidates);
+    let run = convention.numbered_run(&candidates);
+    let last_section =
+        run.iter().rev().find(|&&index| candidates[index].number.is_some_and(|n| n.level() == 1));
+    let first =
+        (0..candidates.len()).find(|index| candidates[*index].opens_body() || run.first() == Some(index));
+
+    let mut headings: Vec<Heading> = Vec::new();
+    let (mut has_concluded, mut section) = (false, 0);
+    for (index, candidate) in candidates.into_iter().enumerate() {
+        let is_in_tail = last_section.is_none_or(|&last| index > last);
+        let is_numbered = run.binary_search(&index).is_ok();
+        // With no heading of a known name, only the first line is taken for the title.
+        let is_front = first.map_or(candidate.lines.start == 0, |first| index < first);
+        if is_front || headings.last().is_some_and(|last| last.lines.end > candidate.lines.start) {
+            continue;
+        }
+        let (mut level, kind) = match candidate.number.filter(|_| is_numbered) {
+            Some(number) => (number.level(), Kind::Section),
+            None if convention.starts_appendix(&candidate, is_in_tail && !run.is_empty(), has_concluded) => {
+                (1, Kind::Appendix)
+            }
+            None => match convention.unnumbered_level(&candidate, run.is_empty(), is_in_tail) {
+                Some(level) => (level, Kind::Section),
+                None => continue,
+            },
+        };
+        // A subsection whose section's heading was lost must not follow the section before.
+        if let Some(number) = candidate.number.filter(|number| is_numbered && number.section() != section) {
+            (level, section) = (1, number.section());
+        }
+        has_concluded |= level == 1
+            && matches!(
+                candidate.role,
+                Some(Role::Names(Section::Conclusion) | Role::Drop(DropReason::Acknowledgements))
+            );
+        let kind = if candidate.role == Some(Role::Drop(DropReason::References)) && level == 1 {
+            Kind::References
+        } else {
+            kind
+        };
+        headings.push(Heading { lines: candidate.lines, level, text: candidate.text, kind });
+    }
+    headings
+}
+
+impl Candidate {
+    fn at(lines: &[Line], index: usize, follows_heading: bool) -> Option<Self> {
+        let line = lines.get(index).filter(|line| line.text.len() <= LONGEST)?;
+        let (first, rest) = line.text.split_once([' ', '\t']).unwrap_or((&line.text, ""));
+        let number = Number::parse(first)
+            .filter(|number| number.style != Style::Roman || first.ends_with('.') || is_in_capitals(rest));
+        let is_lettered = matches!(
+            first.as_bytes(),
+            [b'A'..=b'H'] | [b'A'..=b'H', b'.'] | [b'A'..=b'H', b'.', b'1'..=b'9', ..]
+        );
+        let mut end = index + 1;
+        let mut text =
+            if number.is_some() || (is_lettered && first != "A") { rest.trim_start() } else { &line.text };
+        // Some converters put the number on a line of its own.
+        if rest.is_empty() && (number.is_some() || is_lettered) {
+            text = &lines.get(end).filter(|line| line.text.len() <= LONGEST)?.text;
+            end += 1;
+        }
+        let is_marked = line.marked_level.is_some();
+        let starts_well = text
+            .starts_with(|c: char| c.is_uppercase() || (number.is_some() && !c.is_ascii_lowercase()))
+            || is_marked;
+        if !starts_well
+            || !text.contains(char::is_alphabetic)
+            || text.ends_with([',', ';'])
+            || text.split_whitespace().count() > MOST_WORDS
+        {
+            return None;
+        }
+        let is_capitals = is_in_capitals(text);
+        let mut text = closed_up(text);
+        let shape = Shape::of(&text);
+        if !is_marked
+            && (shape.numbers > 1
+                || !shape.is_worded(3) && !(is_capitals && shape.numbers == 0)
+                || shape::caption_mark(&text).is_some())
+        {
+            return None;
+        }
+        let wraps = |next: &&Line| {
+            !next.follows_gap && is_in_capitals(&next.text) && next.text.starts_with(char::is_alphabetic)
+        };
+        if let Some(next) =
+            lines.get(end).filter(wraps).filter(|_| is_capitals && number.is_some() && text.len() > 40)
+        {
+            text = format!("{text} {}", next.text);
+            end += 1;
+        }
+        let next = lines.get(end);
+        let is_set_off = line.follows_gap
+            || follows_heading
+            || lines[..index].last().is_none_or(|above| ends_sentence(&above.text) || above.text.len() < 50);
+        let runs_on = next.is_some_and(|next| !next.follows_gap && next.text.starts_with(char::is_lowercase));
+        let stands_alone = is_set_off && !runs_on;
+        let is_short = shape.pieces <= if number.is_some() { 10 } else { 7 };
+        let role = (is_short && (stands_alone || is_capitals || number.is_some()))
+            .then(|| HeadingRules::default().role(&text))
+            .flatten();
+        if text.ends_with('.') && !is_marked && !is_capitals && (role.is_none() || shape.pieces > 3) {
+            return None;
+        }
+        let is_prose = |line: &Line| {
+            Shape::of(&line.text).lower_case_words >= if ends_sentence(&line.text) { 1 } else { 5 }
+        };
+        let precedes_prose = lines[end..].iter().take(2).any(is_prose);
+        Some(Self {
+            lines: index..end,
+            number,
+            is_lettered,
+            text,
+            role,
+            marked_level: line.marked_level,
+            is_capitals,
+            stands_alone,
+            precedes_prose,
+        })
+    }
+
+    /// A figure may say "References" too, but no years follow it.
+    fn is_references(&self, lines: &[Line]) -> bool {
+        self.role == Some(Role::Drop(DropReason::References))
+            && self.number.is_none_or(|number| number.level() == 1)
+            && lines[self.lines.end..].iter().take(12).any(|line| shape::has_year(&line.text))
+    }
+
+    fn is_landmark(&self) -> bool {
+        matches!(
+            self.role,
+            Some(Role::Names(Section::Introduction | Section::RelatedWork | Section::Conclusion))
+        )
+    }
+
+    /// Whether the title and the authors must be over.
+    fn opens_body(&self) -> bool {
+        let is_title = self.lines.start == 0 && self.text.split(' ').count() > 2;
+        !is_title
+            && (self.is_landmark()
+                || self.role == Some(Role::Names(Section::Abstract))
+                || self.text.eq_ignore_ascii_case("summary"))
+    }
+}
+
+/// "I N T RO D U C T I O N", as small capitals sometimes come out.
+fn closed_up(text: &str) -> String {
+    let is_spaced = text.len() > 10
+        && text.split(' ').all(|piece| piece.len() <= 2 && piece.bytes().all(|b| b.is_ascii_uppercase()));
+    if is_spaced { text.replace(' ', "") } else { text.to_owned() }
+}
+
+impl Convention {
+    fn of(candidates: &[Candidate]) -> Self {
+        let is_section = |c: &&Candidate| c.number.is_none_or(|number| number.level() == 1);
+        let landmarks = || candidates.iter().filter(|c| c.is_landmark()).filter(is_section);
+        let is_named =
+            |c: &&Candidate| matches!(c.role, Some(Role::Names(section)) if section != Section::Abstract);
+        let numbered = || {
+            candidates
+                .iter()
+                .filter(is_named)
+                .filter(is_section)
+                .find(|c| c.number.is_some() && c.precedes_prose)
+        };
+        let Some(model) =
+            landmarks().find(|c| c.number.is_some()).or_else(numbered).or_else(|| landmarks().next())
+        else {
+            let first = candidates
+                .iter()
+                .find_map(|c| c.number.filter(|number| number.section() == 1 && c.precedes_prose));
+            let is_marked = candidates.iter().skip(1).any(|c| c.marked_level.is_some() && c.precedes_prose);
+            return Self { is_marked, is_capitals: false, numbers: first.map(|number| number.style) };
+        };
+        Self {
+            is_marked: model.marked_level.is_some(),
+            is_capitals: model.is_capitals,
+            numbers: model.number.map(|number| number.style),
+        }
+    }
+
+    /// The indices of the candidates that are numbered headings.
+    fn numbered_run(&self, candidates: &[Candidate]) -> Vec<usize> {
+        let is_abstract =
+            |c: &Candidate| c.role == Some(Role::Names(Section::Abstract)) && c.number.is_none();
+        let landmark = candidates.iter().position(Candidate::is_landmark).unwrap_or(candidates.len());
+        // Numbers before the abstract are those of affiliations.
+        let start = candidates[..landmark].iter().position(is_abstract).unwrap_or(0);
+        let weigh = |candidate: &Candidate| {
+            let number = candidate.number?;
+            let is_section = number.level() == 1;
+            let is_in_style = self.numbers? == number.style
+                && (candidate.is_capitals || !self.is_capitals)
+                && (candidate.marked_level.is_some() || !self.is_marked);
+            let is_known = candidate.is_landmark() || matches!(candidate.role, Some(Role::Drop(_)));
+            let is_set_off = candidate.stands_alone || candidate.is_capitals;
+            let weight = 1
+                + i32::from(candidate.precedes_prose)
+                + i32::from(candidate.is_capitals == self.is_capitals)
+                + 3 * i32::from(candidate.role.is_some());
+            (is_known || (is_set_off && (is_in_style || !is_section))).then_some((number, weight))
+        };
+        let (indices, weighed): (Vec<_>, Vec<_>) =
+            (start..candidates.len()).filter_map(|index| Some((index, weigh(&candidates[index])?))).unzip();
+        best_run(&weighed).into_iter().map(|index| indices[index]).collect()
+    }
+
+    /// After the last numbered section, a lettered heading is an appendix, and so is any after the conclusion.
+    fn starts_appendix(&self, candidate: &Candidate, is_after_run: bool, has_concluded: bool) -> bool {
+        let is_in_style =
+            candidate.stands_alone && candidate.is_capitals == self.is_capitals && candidate.number.is_none();
+        let is_lettered = candidate.is_lettered
+            && self.numbers != Some(Style::Roman)
+            && (self.is_capitals || has_concluded);
+        let is_unknown =
+            has_concluded && self.is_capitals && candidate.role.is_none() && candidate.precedes_prose;
+        is_after_run && is_in_style && (is_lettered || is_unknown)
+    }
+
+    fn unnumbered_level(
+        &self,
+        candidate: &Candidate,
+        none_is_numbered: bool,
+        is_in_tail: bool,
+    ) -> Option<u8> {
+        if self.is_marked && candidate.marked_level.is_some() {
+            return candidate.marked_level.map(|level| {
+                if none_is_numbered { level } else { 1 + u8::from(!is_in_tail && !candidate.is_landmark()) }
+            });
+        }
+        let is_in_style = candidate.is_capitals || !self.is_capitals;
+        let is_known = match candidate.role {
+            Some(Role::Names(Section::Abstract)) => true,
+            Some(Role::Drop(DropReason::References)) => is_in_tail && !candidate.text.eq("Reference"),
+            Some(Role::Drop(DropReason::FrontMatter)) => false,
+            Some(Role::Drop(DropReason::Appendix)) => {
+                is_in_tail && (is_in_style || !candidate.text.ends_with('.')) && candidate.text.len() < 60
+            }
+            Some(Role::Drop(_)) => is_in_tail || (candidate.is_capitals && candidate.precedes_prose),
+            _ => {
+                candidate.is_landmark()
+                    && is_in_style
+                    && candidate.precedes_prose
+                    && (none_is_numbered || candidate.is_capitals)
+            }
+        };
+        let is_heading = candidate.stands_alone && candidate.precedes_prose && !candidate.text.ends_with(':');
+        if is_known {
+            Some(1)
+        } else if self.numbers == Some(Style::Roman) && candidate.is_lettered && is_heading {
+            Some(2)
+        } else {
+            let is_short = candidate.text.split(' ').count() <= 10 && candidate.number.is_none();
+            (none_is_numbered && !self.is_marked && is_heading && is_short).then_some(if is_in_style {
+                1
+            } else {
+                2
+            })
+        }
+    }
+}

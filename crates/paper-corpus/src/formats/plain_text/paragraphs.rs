@@ -1,0 +1,206 @@
+//! Joins the lines of prose into paragraphs, across page breaks, floats and formulas.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
+
+use super::lines::{Line, is_page_number};
+use super::shape::{self, Shape, ends_sentence};
+
+/// Text that is not wrapped counts as having lines of this width.
+const WIDEST: usize = 95;
+const LONGEST_CAPTION_LINES: usize = 14;
+const LABELS: [&str; 5] = ["Keywords", "Key words", "Index Terms", "KEYWORDS", "CCS Concepts"];
+
+/// What the whole body says about its lines.
+pub(super) struct Layout<'a> {
+    lines: &'a [Line<'a>],
+    /// Bytes in a full line.
+    width: usize,
+    /// Whether the text has the debris of a PDF. If not, any worded line is prose.
+    has_debris: bool,
+    words: OnceCell<FxHashSet<String>>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn of(lines: &'a [Line<'a>]) -> Self {
+        let mut lengths: Vec<_> =
+            lines.iter().map(|line| line.text.len()).filter(|&length| length >= 30).collect();
+        lengths.sort_unstable();
+        let width = lengths.get(lengths.len() * 2 / 3).map_or(WIDEST, |&length| length.min(WIDEST));
+        let is_debris =
+            |line: &&Line| shape::caption_mark(&line.text).is_some() || !Shape::of(&line.text).is_worded(3);
+        Self {
+            lines,
+            width,
+            has_debris: lines.iter().filter(is_debris).nth(2).is_some(),
+            words: OnceCell::new(),
+        }
+    }
+
+    pub fn paragraphs(&self, lines: &[Line]) -> Vec<String> {
+        let mut paragraphs: Vec<String> = Vec::new();
+        // The last line that was kept, and whether the line at hand comes right after it.
+        let (mut last, mut is_unbroken) = ("", false);
+        let mut index = 0;
+        while let Some(line) = lines.get(index) {
+            let is_adjacent = is_unbroken && !line.follows_gap;
+            let is_open = !last.is_empty() && !ends_sentence(last);
+            let aside = self.aside(&lines[index..], is_adjacent && is_open);
+            index += aside.max(1);
+            is_unbroken = aside == 0
+                && self.is_prose(line, lines.get(index), is_open, is_adjacent && self.is_full(last));
+            if !is_unbroken {
+                continue;
+            }
+            let item = shape::after_bullet(&line.text)
+                .filter(|_| !(is_adjacent && is_open && line.text.starts_with('–')));
+            let text = item.unwrap_or(&line.text);
+            let goes_on =
+                is_adjacent || (is_open && (!text.starts_with(char::is_uppercase) || self.was_cut(last)));
+            match paragraphs.last_mut() {
+                Some(paragraph) if goes_on && item.is_none() => self.append(paragraph, text),
+                _ => paragraphs.push(text.to_owned()),
+            }
+            last = &line.text;
+        }
+        paragraphs.iter().map(|paragraph| without_footnote_marks(paragraph)).collect()
+    }
+
+    fn is_full(&self, text: &str) -> bool {
+        text.len() * 10 >= self.width * 7
+    }
+
+    /// Whether a page or a float, rather than a formula or the author, ended the text after this line.
+    fn was_cut(&self, text: &str) -> bool {
+        self.has_debris && self.is_full(text) && !text.ends_with(':')
+    }
+
+    /// How many of the first lines are a caption, a footnote or keywords.
+    fn aside(&self, lines: &[Line], is_mid_sentence: bool) -> usize {
+        let text = &lines[0].text;
+        let is_caption = shape::caption_mark(text).is_some_and(|mark| mark == ':' || !is_mid_sentence);
+        let is_label = LABELS
+            .iter()
+            .filter_map(|label| text.strip_prefix(label))
+            .any(|rest| rest.trim_start().starts_with([':', '—', '–', '.']));
+        let is_loose_footnote = self.has_debris
+            && lines[0].follows_gap
+            && matches!(text.as_bytes(), [b'1'..=b'9', b' ', b'A'..=b'Z', b'a'..=b'z', ..]);
+        if !(is_caption || is_label || is_loose_footnote || shape::is_footnote(text)) {
+            return 0;
+        }
+        let is_last = |line: &Line| {
+            line.text.len() > 3 * WIDEST
+                || (ends_sentence(&line.text)
+                    && !(self.width * 9 / 10..self.width * 3 / 2).contains(&line.text.len()))
+        };
+        let goes_on =
+            |pair: &&[Line]| !is_last(&pair[0]) && !pair[1].follows_gap && pair[1].text.len() <= 3 * WIDEST;
+        1 + lines.windows(2).take(LONGEST_CAPTION_LINES).take_while(|pair| goes_on(pair)).count()
+    }
+
+    /// `is_open`: the prose so far ends inside a sentence. `is_wrapped`: the line above is a full one of prose.
+    fn is_prose(&self, line: &Line, next: Option<&Line>, is_open: bool, is_wrapped: bool) -> bool {
+        let text = &*line.text;
+        let shape = Shape::of(text);
+        let is_finished = ends_sentence(text);
+        if shape::is_code(text) || is_page_number(text) {
+            return false;
+        }
+        if !self.has_debris {
+            return shape.is_worded(3) || (!line.follows_gap && is_finished);
+        }
+        if shape::is_numbered_equation(text) && !shape.is_worded(6) {
+            return false;
+        }
+        let is_tabular = shape.numbers >= 4 && shape.numbers > shape.words && shape.function_words < 3;
+        if is_wrapped
+            && !is_tabular
+            && (shape.function_words > 0 || shape.is_worded(5) || (is_finished && shape.pieces <= 3))
+        {
+            return is_open || is_finished || self.is_full(text) || shape.function_words > 0;
+        }
+        let is_dense =
+            shape.function_words * 12 >= shape.pieces && shape.lower_case_words * 5 >= shape.words * 2;
+        if is_tabular || !shape.is_worded(if is_dense { 3 } else { 6 }) {
+            return false;
+        }
+        let next = next.map_or("", |next| &next.text);
+        let is_subcaption =
+            matches!(text.as_bytes(), [b'(', b'a'..=b'h', b')', ..]) && !is_open && !self.is_full(text);
+        if is_subcaption {
+            false
+        } else if is_finished {
+            shape.lower_case_words >= 2 || (shape.lower_case_words == 1 && (is_open || shape.pieces <= 3))
+        } else if self.is_full(text) {
+            is_dense
+                || shape.lower_case_words * 3 >= shape.pieces * 2
+                || text.contains("et al")
+                || (shape.function_words > 0 && next.starts_with(char::is_lowercase))
+        } else {
+            // A short line that stops in mid-sentence is a label, unless it leads to a formula or a list.
+            let leads_on = text.ends_with([':', ','])
+                || next.contains(['=', '≤', '≥'])
+                || next.starts_with(char::is_lowercase);
+            shape::after_bullet(text).is_some() && shape.words >= 3
+                || (is_dense && shape.words >= 3 && leads_on)
+        }
+    }
+
+    fn append(&self, paragraph: &mut String, text: &str) {
+        let stem =
+            paragraph.strip_suffix(['-', '\u{ad}', '‐']).filter(|stem| stem.ends_with(char::is_alphanumeric));
+        match stem {
+            Some(stem) if self.is_one_word(stem, text) => paragraph.truncate(stem.len()),
+            Some(_) => {}
+            None => paragraph.push(' '),
+        }
+        paragraph.push_str(text);
+    }
+
+    /// Whether a hyphen at a line's end broke a word. The paper's other words tell "net-work" from "well-known".
+    fn is_one_word(&self, before: &str, after: &str) -> bool {
+        let is_boundary = |c: char| !c.is_alphabetic();
+        let head = before[before.ceil_char_boundary(before.len().saturating_sub(40))..]
+            .rsplit(is_boundary)
+            .next()
+            .unwrap_or("");
+        let tail = after.split(is_boundary).next().unwrap_or("");
+        if !tail.starts_with(char::is_lowercase) || !head.ends_with(char::is_lowercase) {
+            return false;
+        }
+        let words = self.words.get_or_init(|| {
+            // A line's first and last words may be halves.
+            let inner = self.lines.iter().filter_map(|line| {
+                let text = if line.text.starts_with(char::is_lowercase) {
+                    line.text.split_once(is_boundary)?.1
+                } else {
+                    &line.text
+                };
+                Some(text.strip_suffix('-').map_or(text, |text| text.trim_end_matches(char::is_alphabetic)))
+            });
+            inner.flat_map(|text| text.split(is_boundary)).map(str::to_lowercase).collect()
+        });
+        let head = head.to_lowercase();
+        let is_compound = after[tail.len()..].starts_with('-') && words.contains(tail);
+        words.contains(&format!("{head}{tail}"))
+            || !(is_compound || words.contains(&head) && words.contains(tail))
+    }
+}
+
+/// Drops the "1" of "the end.1 Next", which would also hide the end of the sentence.
+fn without_footnote_marks(text: &str) -> String {
+    let bytes = text.as_bytes();
+    let mut plain = String::with_capacity(text.len());
+    let mut done = 0;
+    for stop in memchr::memchr_iter(b'.', bytes) {
+        let follows_word =
+            stop >= 4 && bytes[stop - 4..stop].iter().all(|b| b.is_ascii_lowercase() || *b == b')');
+        if follows_word && matches!(bytes[stop + 1..], [b'1'..=b'9'] | [b'1'..=b'9', b' ', b'A'..=b'Z', ..]) {
+            plain.push_str(&text[done..=stop]);
+            done = stop + 2;
+        }
+    }
+    plain + &text[done..]
+}

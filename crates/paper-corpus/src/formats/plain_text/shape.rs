@@ -1,0 +1,144 @@
+//! What a line looks like: prose, a caption, a footnote, or debris.
+
+/// Words that prose can hardly do without, and tables and axis labels mostly do. Sorted.
+#[rustfmt::skip]
+const FUNCTION_WORDS: &[&str] = &[
+    "all", "also", "an", "and", "any", "are", "as", "at", "be", "but", "by", "can", "each", "for", "from", "has",
+    "have", "if", "in", "into", "is", "it", "its", "let", "not", "of", "on", "or", "our", "such", "than",
+    "that", "the", "their", "then", "these", "this", "to", "was", "we", "were", "when", "where", "which", "with",
+];
+const FLOATS: &[&str] = &["Figure", "Fig.", "Fig", "Table", "Tab.", "Algorithm", "Listing"];
+#[rustfmt::skip]
+const PSEUDOCODE: &[&str] = &[
+    "Input:", "Inputs:", "Output:", "Outputs:", "Require:", "Ensure:", "Initialize:", "Result:", "end for",
+    "end if", "end while", "|",
+];
+const BULLETS: [char; 7] = ['-', '*', '•', '–', '◦', '▪', '●'];
+
+/// Counts of the pieces between a line's spaces.
+#[derive(Debug, Default, Clone, Copy)]
+pub(super) struct Shape {
+    pub pieces: usize,
+    pub words: usize,
+    pub lower_case_words: usize,
+    pub function_words: usize,
+    pub numbers: usize,
+}
+
+impl Shape {
+    pub fn of(text: &str) -> Self {
+        let mut shape = Self::default();
+        for piece in text.split_ascii_whitespace() {
+            shape.pieces += 1;
+            let word = piece.trim_matches(|c: char| c.is_ascii_punctuation() || "“”‘’".contains(c));
+            let is_spelled = word.chars().all(|c| is_text_letter(c) || "-'’/—–".contains(c));
+            if is_spelled && word.len() == 2 && !word.bytes().any(|b| b"aeiouyAEIOUY".contains(&b)) {
+                continue;
+            }
+            if is_spelled && (word.len() > 1 || piece == "a") {
+                shape.words += 1;
+                shape.lower_case_words += usize::from(word.starts_with(char::is_lowercase));
+                let is_function =
+                    word.len() <= 5 && FUNCTION_WORDS.binary_search(&&*word.to_ascii_lowercase()).is_ok();
+                shape.function_words += usize::from(is_function);
+            } else if word.starts_with(|c: char| c.is_ascii_digit()) {
+                // The years of citations are part of prose.
+                *(if has_year(word) { &mut shape.words } else { &mut shape.numbers }) += 1;
+            }
+        }
+        shape
+    }
+
+    /// Whether at least this many tenths of the pieces are words.
+    pub fn is_worded(self, tenths: usize) -> bool {
+        self.words > 0 && self.words * 10 >= self.pieces * tenths
+    }
+}
+
+/// A letter that is not Greek or mathematical.
+fn is_text_letter(c: char) -> bool {
+    c.is_alphabetic()
+        && !matches!(c, '\u{370}'..='\u{3ff}' | '\u{2100}'..='\u{214f}' | '\u{1d400}'..='\u{1d7ff}')
+}
+
+pub(super) fn has_year(text: &str) -> bool {
+    let mut numbers = text.split(|c: char| !c.is_ascii_digit());
+    numbers.any(|number| number.len() == 4 && matches!(number.parse(), Ok(1900..=2039)))
+}
+
+pub(super) fn ends_sentence(text: &str) -> bool {
+    let text = text.trim_end_matches([')', '"', '”', '’']);
+    text.ends_with(['.', '?', '!'])
+        && !["et al.", "e.g.", "i.e.", "Fig.", "Eq.", "Sec."].iter().any(|end| text.ends_with(end))
+}
+
+/// Whether nearly all letters are capitals. A heading in capitals may still hold a formula or a name.
+pub(super) fn is_in_capitals(text: &str) -> bool {
+    let count = |is: fn(&u8) -> bool| text.bytes().filter(is).count();
+    let capitals = count(u8::is_ascii_uppercase);
+    capitals >= 3 && capitals >= 3 * count(u8::is_ascii_lowercase)
+}
+
+/// A list item's text.
+pub(super) fn after_bullet(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix(BULLETS)?;
+    (rest.starts_with(' ') || text.starts_with('•')).then(|| rest.trim_start())
+}
+
+/// The mark after "Figure 2" if the line starts like a caption: `:`, `.` or a space.
+pub(super) fn caption_mark(text: &str) -> Option<char> {
+    let (name, rest) = text.split_once(' ')?;
+    let float = FLOATS
+        .iter()
+        .find(|float| name.starts_with(char::is_uppercase) && float.eq_ignore_ascii_case(name))?;
+    let numbered = rest.trim_start_matches(|c: char| c.is_ascii_digit() || "IVXSA".contains(c));
+    let numbered = numbered
+        .strip_prefix('.')
+        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        .unwrap_or(numbered);
+    let after = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
+    if after.len() == rest.len() {
+        return None;
+    }
+    match after.trim_start().chars().next() {
+        Some(':' | '|' | '—' | '–') => Some(':'),
+        Some('.') => Some('.'),
+        Some(c) if c.is_uppercase() && after.starts_with(' ') => {
+            Some(if *float == "Algorithm" { ':' } else { ' ' })
+        }
+        _ => None,
+    }
+}
+
+/// "1See also", "∗Equal contribution" or "2https://example.org".
+pub(super) fn is_footnote(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || "*∗⋆†‡§¶^".contains(c));
+    let mark = &text[..text.len() - rest.len()];
+    let is_number = mark.bytes().all(|b| b.is_ascii_digit());
+    let rest = if is_number || mark == "*" { rest } else { rest.trim_start() };
+    let opens_sentence = matches!(
+        rest.as_bytes(),
+        [b'A'..=b'Z', b'a'..=b'z', ..]
+            | [b'A', b' ', ..]
+            | [b'E' | b'I', b'.', ..]
+            | [b'A'..=b'Z', b'A'..=b'Z', b'A'..=b'Z', ..]
+    );
+    (1..=if is_number { 2 } else { 6 }).contains(&mark.len())
+        && (opens_sentence
+            || ["http", " http", "www.", "github."].iter().any(|start| rest.starts_with(start)))
+}
+
+/// Pseudocode, a table's row, or the encoded source that some drawing programs hide in a figure.
+pub(super) fn is_code(text: &str) -> bool {
+    let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    (after_number.len() < text.len() && after_number.starts_with(": "))
+        || PSEUDOCODE.iter().any(|start| text.starts_with(start))
+        || (text.ends_with(" do") && (text.starts_with("for ") || text.starts_with("while ")))
+        || text.contains("latexit")
+}
+
+/// Whether the line ends in an equation's number.
+pub(super) fn is_numbered_equation(text: &str) -> bool {
+    let number = text.strip_suffix(')').and_then(|text| text.rsplit_once('(')).map(|(_, number)| number);
+    number.is_some_and(|number| number.len() <= 4 && number.replace('.', "").parse::<u8>().is_ok())
+}
