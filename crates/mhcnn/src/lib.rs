@@ -1,1 +1,18 @@
-//! The modularized hierarchical CNN that rates scientific papers, on burn.
+#![doc = include_str!("../README.md")]
+
+mod attention;
+mod batch;
+mod config;
+mod encode;
+mod error;
+mod flat;
+mod head;
+mod model;
+
+pub use attention::{Attention, SectionAttention, SentenceAttention};
+pub use attn_cnn::{Kernels, ParamSource, PoolingKind};
+pub use config::MhcnnConfig;
+pub use encode::{Cut, EncodedPaper, Lexicon};
+pub use error::Error;
+pub use flat::{Flat, FlatConfig, FlatKind, FlatLexicon, joined_tokens};
+pub use model::{Mhcnn, WORD_VECTORS};

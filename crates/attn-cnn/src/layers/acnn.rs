@@ -4,6 +4,7 @@ use burn::module::Module;
 use burn::tensor::Tensor;
 
 use crate::encode::Encoded;
+use crate::error::require_positive;
 use crate::{
     Conv, ConvConfig, Error, Kernels, ParamSource, Pooling, PoolingConfig, PoolingKind, Ragged, Sequences,
 };
@@ -43,14 +44,22 @@ impl AcnnConfig {
         self.filters.saturating_mul(self.widths.len())
     }
 
-    /// Makes the layer. Width 3 has its parameters under `{name}.conv3` and `{name}.pool3`.
-    pub fn build(&self, name: &str, source: &mut ParamSource) -> Result<Acnn, Error> {
+    /// Names the first setting that is out of range.
+    pub fn check(&self) -> Result<(), Error> {
+        require_positive("inputs", self.inputs)?;
+        require_positive("filters", self.filters)?;
         let widths = &self.widths;
         let repeats = (0..widths.len()).any(|index| widths[..index].contains(&widths[index]));
         if widths.is_empty() || widths.contains(&0) || repeats {
             let cause = format!("must be one or more different widths of at least 1, but is {widths:?}");
             return Err(Error::Setting { name: "widths", cause });
         }
+        Ok(())
+    }
+
+    /// Makes the layer. Width 3 has its parameters under `{name}.conv3` and `{name}.pool3`.
+    pub fn build(&self, name: &str, source: &mut ParamSource) -> Result<Acnn, Error> {
+        self.check()?;
         let pooling = PoolingConfig::new(self.filters).with_kind(self.pooling);
         let branch = |&width: &usize| {
             let conv = ConvConfig::new(self.inputs, self.filters, width);
@@ -59,7 +68,7 @@ impl AcnnConfig {
                 pooling: pooling.build(&format!("{name}.pool{width}"), source)?,
             })
         };
-        Ok(Acnn { branches: widths.iter().map(branch).collect::<Result<_, Error>>()? })
+        Ok(Acnn { branches: self.widths.iter().map(branch).collect::<Result<_, Error>>()? })
     }
 }
 

@@ -1,0 +1,151 @@
+//! The neural baselines, which read a paper as one sequence.
+
+mod config;
+mod lexicon;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use attn_cnn::{
+    Acnn, Conv, ConvConfig, Embedding, EmbeddingConfig, Init, Kernels, Lstm, LstmConfig, ParamNames,
+    ParamSource,
+};
+use burn::module::Module;
+use burn::tensor::{Gradients, Tensor, TensorData};
+use paper_corpus::Paper;
+use paper_train::{Classifier, Noise};
+
+pub use config::{FlatConfig, FlatKind};
+pub use lexicon::{FlatLexicon, joined_tokens};
+
+use crate::Error;
+use crate::head::Head;
+
+#[derive(Module, Debug)]
+struct Recurrent {
+    conv: Option<Conv>,
+    lstm: Lstm,
+}
+
+#[derive(Module, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a model holds one, and a boxed module is no module")]
+enum Reader {
+    Convolutional(Acnn),
+    Recurrent(Recurrent),
+}
+
+/// A CNN, LSTM or C-LSTM over a paper's [`joined_tokens`].
+#[derive(Module, Debug)]
+pub struct Flat {
+    words: Embedding,
+    reader: Reader,
+    head: Head,
+    #[module(skip)]
+    config: FlatConfig,
+    #[module(skip)]
+    lexicon: Arc<FlatLexicon>,
+    #[module(skip)]
+    names: Arc<ParamNames>,
+}
+
+impl Flat {
+    /// A model with new or stored parameters.
+    pub fn build(config: &FlatConfig, lexicon: FlatLexicon, mut source: ParamSource) -> Result<Self, Error> {
+        config.check()?;
+        let lstm = |inputs, source: &mut _| LstmConfig::new(inputs, config.hidden).build("lstm", source);
+        let (reader, size) = match config.kind {
+            FlatKind::Cnn => {
+                (Reader::Convolutional(config.cnn().build("cnn", &mut source)?), config.cnn().outputs())
+            }
+            FlatKind::Lstm => (
+                Reader::Recurrent(Recurrent { conv: None, lstm: lstm(config.embedding, &mut source)? }),
+                config.hidden,
+            ),
+            FlatKind::CLstm => {
+                let conv = ConvConfig::new(config.embedding, config.filters, config.widths[0])
+                    .build("conv", &mut source)?;
+                (
+                    Reader::Recurrent(Recurrent {
+                        conv: Some(conv),
+                        lstm: lstm(config.filters, &mut source)?,
+                    }),
+                    config.hidden,
+                )
+            }
+        };
+        let words = EmbeddingConfig::new(lexicon.words.len(), config.embedding);
+        Ok(Self {
+            words: words
+                .with_init(Init::Normal(config.embedding_deviation as f32))
+                .build("words", &mut source)?,
+            reader,
+            head: Head::build("head", size, config.dropout, &mut source)?,
+            config: config.clone(),
+            lexicon: Arc::new(lexicon),
+            names: Arc::new(source.finish()?),
+        })
+    }
+
+    /// The settings that it was built with.
+    pub fn config(&self) -> &FlatConfig {
+        &self.config
+    }
+
+    /// Its sections and vocabulary.
+    pub fn lexicon(&self) -> &FlatLexicon {
+        &self.lexicon
+    }
+
+    /// The parameters by name, as [`ParamSource::stored`] takes them.
+    pub fn weights(&self) -> BTreeMap<String, TensorData> {
+        self.names.values(self)
+    }
+
+    /// The parameters' gradients by name.
+    pub fn gradients(&self, gradients: &Gradients) -> BTreeMap<String, TensorData> {
+        self.names.gradients(self, gradients)
+    }
+
+    /// Chooses the layers' implementation.
+    pub fn with_kernels(self, kernels: Kernels) -> Self {
+        let reader = match self.reader {
+            Reader::Convolutional(cnn) => Reader::Convolutional(cnn.with_kernels(kernels)),
+            Reader::Recurrent(Recurrent { conv, lstm }) => Reader::Recurrent(Recurrent {
+                conv: conv.map(|conv| conv.with_kernels(kernels)),
+                lstm: lstm.with_kernels(kernels),
+            }),
+        };
+        Self { reader, ..self }
+    }
+
+    /// The ids of the paper's first `max_tokens` tokens.
+    pub fn encode(&self, paper: &Paper) -> Vec<u32> {
+        let read = joined_tokens(paper, &self.lexicon.sections).take(self.config.max_tokens);
+        read.map(|token| self.lexicon.words.id(&token)).collect()
+    }
+
+    fn forward(&self, papers: &[&Vec<u32>]) -> Tensor<2> {
+        let input = self.words.forward(&papers.iter().map(|ids| ids.iter().copied()).collect());
+        match &self.reader {
+            Reader::Convolutional(cnn) => cnn.forward(&input),
+            Reader::Recurrent(Recurrent { conv: None, lstm }) => lstm.forward(&input),
+            Reader::Recurrent(Recurrent { conv: Some(conv), lstm }) => lstm.forward(&conv.forward(&input)),
+        }
+    }
+}
+
+impl Classifier for Flat {
+    type Example = Vec<u32>;
+
+    fn logits(&self, papers: &[&Vec<u32>]) -> Tensor<2> {
+        self.head.logits(self.forward(papers))
+    }
+
+    fn loss(&self, papers: &[&Vec<u32>], labels: &[bool], noise: &mut Noise) -> Tensor<1> {
+        self.head.loss(self.forward(papers), labels, noise)
+    }
+
+    fn tokens(paper: &Vec<u32>) -> usize {
+        paper.len()
+    }
+}

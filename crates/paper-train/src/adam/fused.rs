@@ -1,0 +1,85 @@
+//! The norm and the update on Flex, each in one pass and in place.
+
+use burn::backend::Flex;
+use burn::backend::flex::FlexTensor;
+use burn::tensor::{DType, Tensor};
+use pulp::Arch;
+use rayon::prelude::*;
+
+use super::{EPSILON, Factors, MEAN_DECAY, Moments, SQUARE_DECAY};
+
+/// Values that a thread takes at a time. It is fixed, so that sums do not depend on the threads.
+const PIECE: usize = 1 << 15;
+/// The moments of a word that does not recur fade into subnormal numbers, which are very slow.
+const NEGLIGIBLE: f32 = 1e-30;
+
+pub(super) fn on_flex(tensor: &Tensor<1>) -> Option<FlexTensor> {
+    (tensor.dtype() == DType::F32).then(|| owned(tensor.clone()))?
+}
+
+/// The tensor as exactly its storage. It is not copied if it already is that.
+fn owned(tensor: Tensor<1>) -> Option<FlexTensor> {
+    let tensor = tensor.try_into_primitive::<Flex>().ok()?;
+    let whole = tensor.as_slice::<f32>().is_some_and(|values| values.len() == tensor.storage::<f32>().len());
+    Some(if whole { tensor } else { FlexTensor::from_data(tensor.into_data()) })
+}
+
+pub(super) fn sum_of_squares(gradient: &Tensor<1>) -> Option<f64> {
+    let piece = |values: &[f32]| {
+        Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                let ((lines, rest), mut sums) = (values.as_chunks::<64>(), [0.0f32; 64]);
+                for line in lines {
+                    for (sum, value) in sums.iter_mut().zip(line) {
+                        *sum += value * value;
+                    }
+                }
+                sums.into_iter().chain(rest.iter().map(|value| value * value)).map(f64::from).sum::<f64>()
+            },
+        )
+    };
+    let sums: Vec<f64> = on_flex(gradient)?.storage::<f32>().par_chunks(PIECE).map(piece).collect();
+    Some(sums.iter().sum())
+}
+
+pub(super) fn update(
+    value: Tensor<1>,
+    gradient: &FlexTensor,
+    moments: Moments,
+    factors: Factors,
+) -> (Tensor<1>, Moments) {
+    let [mut value, mut mean, mut square] = [value, moments.mean, moments.square]
+        .map(|tensor| owned(tensor).expect("a parameter and its moments are on the gradient's device"));
+    let pieces = (
+        value.storage_mut::<f32>().par_chunks_mut(PIECE),
+        mean.storage_mut::<f32>().par_chunks_mut(PIECE),
+        square.storage_mut::<f32>().par_chunks_mut(PIECE),
+        gradient.storage::<f32>().par_chunks(PIECE),
+    );
+    pieces.into_par_iter().for_each(|(values, means, squares, gradients)| {
+        Arch::new().dispatch(
+            #[inline(always)]
+            || update_piece(values, means, squares, gradients, factors),
+        );
+    });
+    let [value, mean, square] = [value, mean, square].map(Tensor::from_primitive::<Flex>);
+    (value, Moments { steps: moments.steps, mean, square })
+}
+
+#[inline(always)]
+fn update_piece(
+    values: &mut [f32],
+    means: &mut [f32],
+    squares: &mut [f32],
+    gradients: &[f32],
+    factors: Factors,
+) {
+    let flush = |x: f32| if x.abs() < NEGLIGIBLE { 0.0 } else { x };
+    for (((value, mean), square), gradient) in values.iter_mut().zip(means).zip(squares).zip(gradients) {
+        let gradient = gradient * factors.gradient;
+        *mean = flush(*mean * MEAN_DECAY as f32 + gradient * (1.0 - MEAN_DECAY) as f32);
+        *square = flush(*square * SQUARE_DECAY as f32 + gradient * gradient * (1.0 - SQUARE_DECAY) as f32);
+        *value -= *mean * factors.step / (square.sqrt() * factors.root + EPSILON);
+    }
+}

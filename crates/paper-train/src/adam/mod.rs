@@ -1,0 +1,143 @@
+//! Adam with clipping by the global norm.
+
+#[cfg(feature = "flex")]
+mod fused;
+
+use std::collections::HashMap;
+
+use burn::module::{Module, ModuleMapper, ModuleVisitor, Param, ParamId};
+use burn::tensor::{Gradients, Tensor};
+
+const MEAN_DECAY: f64 = 0.9;
+const SQUARE_DECAY: f64 = 0.999;
+const EPSILON: f32 = 1e-8;
+
+/// Adam with PyTorch's constants, after scaling all gradients together to a largest norm.
+///
+/// burn's own optimizer clips each tensor alone, and passes over the parameters a dozen times. On Flex
+/// this one passes once.
+#[derive(Debug)]
+pub struct Adam {
+    learning_rate: f64,
+    clip_norm: f64,
+    moments: HashMap<ParamId, Moments>,
+}
+
+/// One parameter's running means, flat.
+#[derive(Debug)]
+struct Moments {
+    steps: i32,
+    mean: Tensor<1>,
+    square: Tensor<1>,
+}
+
+/// The scalars of one parameter's update.
+#[derive(Clone, Copy)]
+struct Factors {
+    gradient: f32,
+    step: f32,
+    root: f32,
+}
+
+impl Adam {
+    /// An optimizer that has seen no gradient yet. An infinite `clip_norm` turns clipping off.
+    pub fn new(learning_rate: f64, clip_norm: f64) -> Self {
+        Self { learning_rate, clip_norm, moments: HashMap::new() }
+    }
+
+    /// Updates each parameter that has a gradient. It also returns the gradients' norm before clipping;
+    /// if that is not finite, nothing is updated.
+    pub fn step<M: Module>(&mut self, model: M, gradients: Gradients) -> (M, f64) {
+        let mut taken = Take { gradients, flat: Vec::new() };
+        model.visit(&mut taken);
+        let norm = sum_of_squares(taken.flat.iter().map(|(_, gradient)| gradient)).sqrt();
+        if !norm.is_finite() {
+            return (model, norm);
+        }
+        let scale = (self.clip_norm / (norm + 1e-6)).min(1.0) as f32;
+        let gradients = taken.flat.into_iter().collect();
+        (model.map(&mut Update { adam: self, gradients, scale }), norm)
+    }
+}
+
+fn sum_of_squares<'a>(gradients: impl Iterator<Item = &'a Tensor<1>>) -> f64 {
+    let (mut on_host, mut on_device) = (Vec::<f64>::new(), Vec::new());
+    for gradient in gradients {
+        #[cfg(feature = "flex")]
+        let fused = fused::sum_of_squares(gradient);
+        #[cfg(not(feature = "flex"))]
+        let fused = None;
+        match fused {
+            Some(sum) => on_host.push(sum),
+            None => on_device.push(gradient.clone().square().sum()),
+        }
+    }
+    on_host.extend(on_device.into_iter().reduce(|a, b| a + b).map(Tensor::into_scalar::<f64>));
+    on_host.iter().sum()
+}
+
+/// Takes the gradients out in the module's own order, so that their sum repeats exactly.
+struct Take {
+    gradients: Gradients,
+    flat: Vec<(ParamId, Tensor<1>)>,
+}
+
+impl ModuleVisitor for Take {
+    fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
+        if param.is_require_grad()
+            && let Some(gradient) = param.val().grad_remove(&mut self.gradients)
+        {
+            self.flat.push((param.id, flatten(gradient)));
+        }
+    }
+}
+
+fn flatten<const D: usize>(tensor: Tensor<D>) -> Tensor<1> {
+    let count = tensor.shape().num_elements();
+    tensor.reshape([count])
+}
+
+struct Update<'a> {
+    adam: &'a mut Adam,
+    gradients: HashMap<ParamId, Tensor<1>>,
+    scale: f32,
+}
+
+impl ModuleMapper for Update<'_> {
+    fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
+        let (id, Some(gradient)) = (param.id, self.gradients.remove(&param.id)) else { return param };
+        let mut moments = self.adam.moments.remove(&id).unwrap_or_else(|| Moments {
+            steps: 0,
+            mean: gradient.zeros_like(),
+            square: gradient.zeros_like(),
+        });
+        moments.steps += 1;
+        let factors = Factors {
+            gradient: self.scale,
+            step: (self.adam.learning_rate / (1.0 - MEAN_DECAY.powi(moments.steps))) as f32,
+            root: (1.0 - SQUARE_DECAY.powi(moments.steps)).sqrt().recip() as f32,
+        };
+        param.map(|value| {
+            let (shape, device) = (value.shape(), value.device());
+            let (value, moments) = update(flatten(value.inner()), gradient, moments, factors);
+            self.adam.moments.insert(id, moments);
+            let value = value.reshape(shape).autodiff();
+            match device.gradient_checkpointing_strategy() {
+                Some(strategy) => value.with_gradient_checkpointing_strategy(strategy).require_grad(),
+                None => value.require_grad(),
+            }
+        })
+    }
+}
+
+fn update(value: Tensor<1>, gradient: Tensor<1>, moments: Moments, factors: Factors) -> (Tensor<1>, Moments) {
+    #[cfg(feature = "flex")]
+    if let Some(gradient) = fused::on_flex(&gradient) {
+        return fused::update(value, &gradient, moments, factors);
+    }
+    let gradient = gradient * factors.gradient;
+    let mean = moments.mean * MEAN_DECAY + gradient.clone() * (1.0 - MEAN_DECAY);
+    let square = moments.square * SQUARE_DECAY + gradient.square() * (1.0 - SQUARE_DECAY);
+    let change = mean.clone() * factors.step / (square.clone().sqrt() * factors.root + EPSILON);
+    (value - change, Moments { steps: moments.steps, mean, square })
+}

@@ -1,0 +1,46 @@
+//! Why training, or opening a device, failed.
+
+use crate::metrics::MetricError;
+
+/// A failure to train.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting is out of range.
+    #[error("setting `{name}` {cause}")]
+    Setting {
+        /// The configuration's field.
+        name: &'static str,
+        /// What it must be, and what it is.
+        cause: String,
+    },
+    /// Nothing can be learned from the examples, or chosen on them.
+    #[error("the {part} examples {cause}")]
+    Examples {
+        /// "training" or "validation".
+        part: &'static str,
+        /// What is wrong with them.
+        cause: &'static str,
+    },
+    /// Training has diverged.
+    #[error("step {step}: the {quantity} is {value}; try a lower `learning_rate`")]
+    NotFinite {
+        /// The update, counted from 1.
+        step: usize,
+        /// What was not finite.
+        quantity: &'static str,
+        /// Its value.
+        value: f64,
+    },
+    /// A score could not be computed.
+    #[error(transparent)]
+    Metric(#[from] MetricError),
+    /// The device is not in this build, or not on this machine.
+    #[error("device `{name}` is not available: {cause}")]
+    Device {
+        /// What was asked for.
+        name: &'static str,
+        /// Why not.
+        cause: String,
+    },
+}

@@ -1,0 +1,183 @@
+//! A model as one safetensors file.
+
+use std::collections::{BTreeMap, HashMap};
+
+use burn::tensor::{DType, TensorData};
+use half::f16;
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensorError, SafeTensors};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+/// The one key of safetensors' metadata that we use. Several would be written in a random order.
+const KEY: &str = "paperlens";
+const FORMAT_VERSION: u64 = 1;
+
+/// Why bytes are not a model that this release can use. The caller knows the file's name.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ModelFileError {
+    /// It is some other kind of file.
+    #[error("not a Paperlens model: {0}")]
+    Foreign(String),
+    /// It was a model file, but is cut short or changed.
+    #[error("the model file is damaged: {0}")]
+    Damaged(String),
+    /// A later release wrote it.
+    #[error(
+        "the model file has format version {0}, and this release reads up to {FORMAT_VERSION}; upgrade Paperlens"
+    )]
+    Newer(u64),
+}
+
+impl ModelFileError {
+    /// A [`Damaged`](Self::Damaged) with this cause.
+    pub fn damaged(cause: impl std::fmt::Display) -> Self {
+        Self::Damaged(cause.to_string())
+    }
+}
+
+/// How floating-point tensors are stored. They are always read back as `f32`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Precision {
+    /// Exactly.
+    #[default]
+    F32,
+    /// In half the space, to about three digits. A tensor with a value beyond `f16`'s range stays `f32`.
+    F16,
+}
+
+/// Named JSON fields and named `f32` or `u32` tensors: everything that a model needs.
+#[derive(Debug, Clone, Default)]
+pub struct ModelFile {
+    fields: BTreeMap<String, Value>,
+    tensors: BTreeMap<String, TensorData>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    /// SHA-256 of the file from the end of this value on. It comes first, so that is nearly all.
+    checksum: String,
+    format_version: u64,
+    fields: BTreeMap<String, Value>,
+}
+
+/// Holds the checksum's place until the rest is written.
+const BLANK: &str = "0000000000000000000000000000000000000000000000000000000000000000";
+
+impl ModelFile {
+    /// Stores a field.
+    pub fn put(&mut self, name: &str, value: &impl Serialize) -> Result<(), ModelFileError> {
+        self.fields.insert(name.to_owned(), serde_json::to_value(value).map_err(ModelFileError::damaged)?);
+        Ok(())
+    }
+
+    /// Takes a field out. An absent one reads as JSON's null, which suits an `Option`.
+    pub fn take<T: DeserializeOwned>(&mut self, name: &str) -> Result<T, ModelFileError> {
+        let value = self.fields.remove(name).unwrap_or_default();
+        serde_json::from_value(value)
+            .map_err(|cause| ModelFileError::damaged(format!("field `{name}`: {cause}")))
+    }
+
+    /// Stores tensors as `{group}.{name}`.
+    pub fn put_tensors(&mut self, group: &str, tensors: impl IntoIterator<Item = (String, TensorData)>) {
+        self.tensors.extend(tensors.into_iter().map(|(name, data)| (format!("{group}.{name}"), data)));
+    }
+
+    /// Takes a group's tensors out, under their names within it.
+    pub fn take_tensors(&mut self, group: &str) -> BTreeMap<String, TensorData> {
+        let prefix = format!("{group}.");
+        let found = self.tensors.extract_if(.., |name, _| name.starts_with(&prefix));
+        found.map(|(name, data)| (name[prefix.len()..].to_owned(), data)).collect()
+    }
+
+    /// The file's content. The same model always gives the same bytes.
+    pub fn to_bytes(&self, precision: Precision) -> Result<Vec<u8>, ModelFileError> {
+        let encoded: Vec<_> = self.tensors.values().map(|data| encode(data, precision)).collect();
+        let views = self.tensors.iter().zip(&encoded).map(|((name, data), (dtype, bytes))| {
+            Ok((name.clone(), TensorView::new(*dtype, data.shape().as_slice().to_vec(), bytes)?))
+        });
+        let views =
+            views.collect::<Result<BTreeMap<_, _>, SafeTensorError>>().map_err(ModelFileError::damaged)?;
+        let header =
+            Header { checksum: BLANK.into(), format_version: FORMAT_VERSION, fields: self.fields.clone() };
+        let header = serde_json::to_string(&header).map_err(ModelFileError::damaged)?;
+        let metadata = HashMap::from([(KEY.to_owned(), header)]);
+        let mut bytes = safetensors::serialize(views, Some(metadata)).map_err(ModelFileError::damaged)?;
+        let (place, actual) =
+            checksum(&bytes, BLANK).ok_or(ModelFileError::damaged("it lacks its checksum"))?;
+        bytes[place..][..BLANK.len()].copy_from_slice(actual.as_bytes());
+        Ok(bytes)
+    }
+
+    /// Reads a file's content. Its memory is bounded by the size of `bytes`, whatever they claim.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, ModelFileError> {
+        let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(|cause| unreadable(bytes, &cause))?;
+        let header = metadata.metadata().as_ref().and_then(|all| all.get(KEY));
+        let header =
+            header.ok_or(ModelFileError::Foreign("it is another program's safetensors file".into()))?;
+        let header: Value = serde_json::from_str(header).map_err(ModelFileError::damaged)?;
+        if let Some(version) = header["format_version"].as_u64().filter(|&version| version > FORMAT_VERSION) {
+            return Err(ModelFileError::Newer(version));
+        }
+        let header: Header = serde_json::from_value(header).map_err(ModelFileError::damaged)?;
+        let views = SafeTensors::deserialize(bytes).map_err(ModelFileError::damaged)?.tensors();
+        if checksum(bytes, &header.checksum).is_none_or(|(_, actual)| actual != header.checksum) {
+            return Err(ModelFileError::damaged("its content does not match its checksum"));
+        }
+        let tensors = views.into_iter().map(|(name, view)| decode(&name, &view).map(|data| (name, data)));
+        Ok(Self { fields: header.fields, tensors: tensors.collect::<Result<_, _>>()? })
+    }
+}
+
+fn unreadable(bytes: &[u8], cause: &SafeTensorError) -> ModelFileError {
+    match bytes.split_first_chunk::<8>() {
+        Some((_, [b'{', b'"', ..])) => {
+            ModelFileError::damaged(format!("it is cut short or changed ({} bytes; {cause})", bytes.len()))
+        }
+        None => {
+            ModelFileError::Foreign(format!("it has only {} bytes, so it is empty or cut short", bytes.len()))
+        }
+        _ => ModelFileError::Foreign("it is not a safetensors file".into()),
+    }
+}
+
+/// Where `stated` stands in the file, and the hash of everything after it.
+fn checksum(bytes: &[u8], stated: &str) -> Option<(usize, String)> {
+    let place = bytes.windows(BLANK.len()).position(|window| window == stated.as_bytes())?;
+    let hash = Sha256::digest(&bytes[place + BLANK.len()..]);
+    Some((place, hash.iter().map(|byte| format!("{byte:02x}")).collect()))
+}
+
+fn encode(data: &TensorData, precision: Precision) -> (Dtype, Vec<u8>) {
+    if data.dtype() == DType::U32 {
+        (Dtype::U32, data.iter::<u32>().flat_map(u32::to_le_bytes).collect())
+    } else if precision == Precision::F16 && data.iter::<f32>().all(|value| f16::from_f32(value).is_finite())
+    {
+        (Dtype::F16, data.iter::<f32>().flat_map(|value| f16::from_f32(value).to_le_bytes()).collect())
+    } else {
+        (Dtype::F32, data.iter::<f32>().flat_map(f32::to_le_bytes).collect())
+    }
+}
+
+fn decode(name: &str, view: &TensorView) -> Result<TensorData, ModelFileError> {
+    let (bytes, shape) = (view.data(), view.shape().to_vec());
+    let values: Vec<f32> = match view.dtype() {
+        Dtype::U32 => {
+            let values: Vec<u32> =
+                bytes.as_chunks().0.iter().map(|&value| u32::from_le_bytes(value)).collect();
+            return Ok(TensorData::new(values, shape));
+        }
+        Dtype::F32 => bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect(),
+        Dtype::F16 => bytes.as_chunks().0.iter().map(|&value| f16::from_le_bytes(value).to_f32()).collect(),
+        other => return Err(ModelFileError::damaged(format!("tensor `{name}` has the type {other:?}"))),
+    };
+    if values.iter().any(|value| !value.is_finite()) {
+        return Err(ModelFileError::damaged(format!("tensor `{name}` holds a value that is not finite")));
+    }
+    Ok(TensorData::new(values, shape))
+}
