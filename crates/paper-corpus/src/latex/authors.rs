@@ -1,0 +1,199 @@
+//! Finds the names in a typeset author block.
+
+use rustc_hash::FxHashSet;
+
+use super::tables::affiliations::{
+    is_affiliation_word, is_particle, is_placeholder_word, is_suffix, is_title,
+};
+
+/// The characters that stand for layout in a typeset author block. Files are cleared of them.
+pub(super) mod mark {
+    /// Parts authors that each have their own lines.
+    pub const AND: char = '\u{2}';
+    pub const LINE: char = '\u{3}';
+    /// A wide space.
+    pub const GAP: char = '\u{4}';
+    /// An explicit space. Two make a gap.
+    pub const TIE: char = '\u{5}';
+    /// A raised mark or a note.
+    pub const NOTE: char = '\u{6}';
+    pub const BOLD: char = '\u{7}';
+    /// The rest of the line is an address.
+    pub const AFFILIATION: char = '\u{8}';
+}
+
+/// The names in these blocks, in order, each once.
+pub(super) fn names(blocks: &[String]) -> Vec<String> {
+    let mut names = Vec::new();
+    for block in blocks.iter().flat_map(|block| block.split(mark::AND)) {
+        let lines: Vec<_> = block.split(mark::LINE).filter_map(Line::parse).collect();
+        let is_first_block = names.is_empty();
+        read_block(&lines, is_first_block, &mut names);
+    }
+    let mut seen = FxHashSet::default();
+    names.retain(|name| seen.insert(name.clone()));
+    names
+}
+
+/// The first line holds names. A later one does only if it looks like names, and like the first.
+fn read_block(lines: &[Line], is_first_block: bool, names: &mut Vec<String>) {
+    let Some(first) = lines.first() else { return };
+    if !first.starts_with_note || first.is_only_people && (is_first_block || first.names.len() > 1) {
+        let is_lone_team = is_first_block && first.names.is_empty();
+        names.extend(if is_lone_team { first.team.as_slice() } else { &first.names }.iter().cloned());
+    }
+    let mut follows_names = first.is_only_people;
+    for (index, pair) in lines.windows(2).enumerate() {
+        let [previous, line] = pair else { continue };
+        let continues = previous.is_unfinished
+            || line.starts_with_and
+            || line.names.len() > 1 && first.names.len() > 1
+            || line.has_note && first.has_note
+            || line.has_initial;
+        let restarts = previous.has_address && index + 2 < lines.len();
+        follows_names = line.is_only_people
+            && line.starts_with_note == first.starts_with_note
+            && (follows_names && continues && (!line.starts_with_note || line.names.len() > 1)
+                || line.is_bold
+                || restarts);
+        if follows_names {
+            names.extend(line.names.iter().cloned());
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+struct Line {
+    /// The names before the first affiliation.
+    names: Vec<String>,
+    /// The line as the name of a team, such as "The Example Collaboration".
+    team: Option<String>,
+    /// Every piece is a name of two words or more.
+    is_only_people: bool,
+    starts_with_note: bool,
+    starts_with_and: bool,
+    has_note: bool,
+    has_initial: bool,
+    has_address: bool,
+    is_bold: bool,
+    /// It ends with a comma or an "and".
+    is_unfinished: bool,
+}
+
+impl Line {
+    fn parse(source: &str) -> Option<Self> {
+        let (text, address) =
+            source.split_once(mark::AFFILIATION).map_or((source, false), |(text, _)| (text, true));
+        let text = normalise(text);
+        let visible = text.trim_matches([' ', mark::GAP]);
+        let mut line = Self {
+            starts_with_note: visible.starts_with(mark::NOTE),
+            starts_with_and: visible.starts_with("and ") || visible.starts_with('&'),
+            has_note: visible.contains(mark::NOTE),
+            has_address: address || visible.contains('@'),
+            is_bold: source.contains(mark::BOLD),
+            is_unfinished: [",", " and", "&"]
+                .iter()
+                .any(|end| visible.trim_end_matches([mark::NOTE, ' ']).ends_with(end)),
+            ..Self::default()
+        };
+        if !line.has_address && !visible.contains(char::is_alphabetic) {
+            return None;
+        }
+        // Addresses may come as `{ada, bo}@example.org`.
+        let before_addresses =
+            if line.has_address { visible.split(['{', '[']).next().unwrap_or("") } else { visible };
+        line.read_pieces(before_addresses);
+        Some(line)
+    }
+
+    fn read_pieces(&mut self, text: &str) {
+        let (mut has_other, mut is_in_affiliation) = (false, false);
+        for piece in text.split_inclusive([',', ';', '&', '·', '•', '|', mark::GAP, mark::NOTE]) {
+            let content = piece.trim_end_matches([',', ';', '&', '·', '•', '|', mark::GAP, mark::NOTE]);
+            let words: Vec<_> =
+                content.split_whitespace().filter(|word| !word.contains('@') && !is_title(word)).collect();
+            if words.iter().any(|word| is_placeholder_word(word)) {
+                return;
+            }
+            if self.names.is_empty() && !has_other && is_team(&words) {
+                self.team = Some(words.join(" "));
+            }
+            // "Department of Soil and Water" is one affiliation, but "Ada Example and Bo Sample" two names.
+            for words in
+                words.split(|word| word.eq_ignore_ascii_case("and")).filter(|words| !words.is_empty())
+            {
+                match (words, self.names.last_mut()) {
+                    _ if is_in_affiliation => {}
+                    ([suffix], Some(name)) if is_suffix(suffix) => *name = format!("{name} {suffix}"),
+                    _ if is_person(words) => {
+                        self.has_initial |=
+                            words.iter().any(|word| word.ends_with('.') && word.chars().count() == 2);
+                        self.names.push(tidy(words));
+                    }
+                    _ if !words.iter().any(|word| word.contains(char::is_alphabetic)) => {}
+                    ([_], _) if !is_affiliation_word(words[0]) => has_other = true,
+                    _ => (has_other, is_in_affiliation) = (true, true),
+                }
+            }
+            is_in_affiliation &= !piece.ends_with([mark::GAP, ';']) || self.names.is_empty();
+        }
+        self.is_only_people = !has_other && !self.names.is_empty();
+    }
+}
+
+/// Turns ties into spaces or gaps and written marks into notes, and drops what is in parentheses.
+fn normalise(text: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    let (mut ties, mut spaces, mut is_aside) = (0, 0, false);
+    let has_address = text.contains('@');
+    for character in text.chars() {
+        match character {
+            '(' | ')' => is_aside = character == '(',
+            _ if is_aside => {}
+            mark::BOLD => spaces += usize::from(spaces > 0) * 4,
+            mark::TIE => ties += 1,
+            ' ' => spaces += 1,
+            _ => {
+                // A name of several bold words is rarer than bold names with only a space between.
+                let is_gap = ties > 1
+                    || spaces > 4
+                        && result.chars().rev().take(80).take_while(|&c| c != mark::GAP).any(|c| c == ' ');
+                result.extend((ties + spaces > 0).then_some(if is_gap { mark::GAP } else { ' ' }));
+                (ties, spaces) = (0, 0);
+                let is_note = "*†‡§¶⋆∗♠♣♡♢✉".contains(character) || character.is_numeric() && !has_address;
+                result.push(if is_note { mark::NOTE } else { character });
+            }
+        }
+    }
+    result
+}
+
+fn is_person(words: &[&str]) -> bool {
+    let is_name_word = |word: &&str| {
+        let is_spelled = word.chars().all(|c| c.is_alphabetic() || !c.is_ascii() || ".-'".contains(c));
+        is_spelled
+            && !is_affiliation_word(word)
+            && (is_particle(word) || word.contains(|c: char| c.is_alphabetic() && !c.is_lowercase()))
+    };
+    let is_unspaced = |word: &str| {
+        word.contains(|c| c > '\u{2e80}')
+            || word.trim_end_matches('.').contains('.') && word.ends_with(char::is_lowercase)
+    };
+    words.iter().all(is_name_word)
+        && ((2..=7).contains(&words.len()) || matches!(words, [word] if is_unspaced(word)))
+}
+
+fn is_team(words: &[&str]) -> bool {
+    (1..=6).contains(&words.len())
+        && words[0].starts_with(char::is_uppercase)
+        && !words.iter().any(|word| {
+            ["university", "department", "institute", "paper"].contains(&word.to_lowercase().as_str())
+        })
+}
+
+fn tidy(words: &[&str]) -> String {
+    let name = words.join(" ");
+    let ends_sentence = words.last().is_some_and(|word| word.chars().count() > 3);
+    if ends_sentence { name.trim_end_matches('.').to_owned() } else { name }
+}

@@ -1,0 +1,306 @@
+//! Macros: their parameters, their expansion, and the stopping of those that never end.
+
+use std::rc::Rc;
+
+use super::document::Position;
+use super::meaning::{Action, Meaning};
+use super::scanner::Scanner;
+use super::syntax::{self, BOUNDARY};
+use super::text::Text;
+
+/// What an absent optional argument without a default is, and a star that is there or not.
+const NO_VALUE: &str = "\\NoValue";
+const BOOLEANS: [&str; 2] = ["\\BooleanFalse", "\\BooleanTrue"];
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Parameter {
+    Mandatory,
+    Enclosed {
+        open: String,
+        close: String,
+        default: String,
+    },
+    /// A group if one follows.
+    Group {
+        default: String,
+    },
+    /// Whether this character follows.
+    Flag(String),
+    Until(String),
+    /// Text that must follow, and is no argument.
+    Literal(String),
+}
+
+impl Parameter {
+    pub fn optional(default: &str) -> Self {
+        Self::Enclosed { open: "[".into(), close: "]".into(), default: default.into() }
+    }
+
+    /// Reads an argument specification of `\NewDocumentCommand`. `body_end` delimits a `b`.
+    pub fn parse_all(specification: &str, body_end: &str) -> Vec<Self> {
+        let specification = syntax::plain(specification);
+        let mut rest = specification.as_str();
+        let mut next = || {
+            rest = rest.trim_start();
+            let (item, length) = match rest.as_bytes() {
+                [b'{', inside @ ..] => {
+                    let end = syntax::find_outside_groups(inside, b"}", true).at;
+                    (&rest[1..=end], end + 2)
+                }
+                bytes => (&rest[..syntax::char_length(bytes)], syntax::char_length(bytes)),
+            };
+            rest = rest.get(length..).unwrap_or_default();
+            (length > 0).then(|| item.to_owned())
+        };
+        let mut parameters = Vec::new();
+        while let Some(kind) = next().filter(|_| parameters.len() < 9) {
+            let mut item = || next().unwrap_or_default();
+            let parameter = match kind.as_str() {
+                "m" | "v" => Self::Mandatory,
+                "o" => Self::optional(NO_VALUE),
+                "O" => Self::optional(&item()),
+                "d" | "r" => Self::Enclosed { open: item(), close: item(), default: NO_VALUE.into() },
+                "D" | "R" => Self::Enclosed { open: item(), close: item(), default: item() },
+                "g" => Self::Group { default: NO_VALUE.into() },
+                "G" => Self::Group { default: item() },
+                "s" => Self::Flag("*".into()),
+                "t" => Self::Flag(item()),
+                "u" => Self::Until(item()),
+                "b" => Self::Until(body_end.into()),
+                ">" | "=" | "e" => {
+                    item();
+                    continue;
+                }
+                _ => continue,
+            };
+            parameters.push(parameter);
+        }
+        parameters
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Macro {
+    pub parameters: Vec<Parameter>,
+    pub body: Text,
+}
+
+impl Macro {
+    pub fn meaning(parameters: Vec<Parameter>, body: Text) -> Meaning {
+        Meaning::Macro(Rc::new(Self { parameters, body }))
+    }
+
+    /// The body with its parameters replaced, or `None` if that is longer than `longest`.
+    fn substitute(&self, arguments: &[Text], longest: usize) -> Option<Text> {
+        if !self.body.contains('#') {
+            return Some(self.body.clone());
+        }
+        let mut result =
+            String::with_capacity(self.body.len() + arguments.iter().map(|a| a.len()).sum::<usize>());
+        let mut rest = &*self.body;
+        while let Some(at) = rest.find('#') {
+            let is_escaped = rest[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
+            syntax::join(&mut result, &rest[..at]);
+            let (replacement, length) = match rest.as_bytes().get(at + 1) {
+                Some(digit @ b'1'..=b'9') if !is_escaped => {
+                    (arguments.get(usize::from(digit - b'1')).map_or("", |argument| argument), 2)
+                }
+                Some(b'#') if !is_escaped => ("#", 2),
+                _ => ("#", 1),
+            };
+            // An argument's line ends must not break a comment that mentions it.
+            let line = &rest[rest[..at].rfind('\n').map_or(0, |end| end + 1)..at];
+            if !line.match_indices('%').any(|(percent, _)| !line[..percent].ends_with('\\')) {
+                syntax::join(&mut result, replacement);
+            }
+            if result.len() > longest {
+                return None;
+            }
+            rest = &rest[at + length..];
+        }
+        syntax::join(&mut result, rest);
+        Some(result.into())
+    }
+}
+
+/// One of the expansions that led to the text being read, and the state before it.
+pub(super) struct Call {
+    definition: Rc<Macro>,
+    depth: usize,
+    scopes: usize,
+    position: Position,
+}
+
+impl Scanner<'_> {
+    /// Reads a macro's arguments and puts its expansion in their place.
+    pub fn call(&mut self, name: &str, definition: Rc<Macro>) {
+        let depth = self.input.depth;
+        while self.calls.last().is_some_and(|call| call.depth >= depth) {
+            self.calls.pop();
+        }
+        let mut arguments = std::mem::take(&mut self.spare_arguments);
+        for parameter in &definition.parameters {
+            arguments.extend(self.read_parameter(parameter));
+        }
+        self.input.depth = depth;
+        let expansion = definition.substitute(&arguments, self.input.limits.expansion_bytes);
+        arguments.clear();
+        self.spare_arguments = arguments;
+
+        let size = expansion.as_ref().map_or(usize::MAX, |text| text.bytes().len());
+        if self.stop_if_runaway(name, &definition, size) {
+            return;
+        }
+        let position = self.document.position();
+        self.calls.push(Call { definition, depth, scopes: self.scopes.len(), position });
+        match expansion {
+            Some(text) => self.input.push(text),
+            None => drop(self.input.spend(usize::MAX)),
+        }
+    }
+
+    fn read_parameter(&mut self, parameter: &Parameter) -> Option<Text> {
+        let input = &mut self.input;
+        Some(match parameter {
+            Parameter::Mandatory => input.argument().unwrap_or_default(),
+            Parameter::Enclosed { open, close, default } => {
+                let is_usable = open.len() == 1 && close.len() == 1;
+                let given = is_usable.then(|| input.enclosed(open, close, false)).flatten();
+                given.unwrap_or_else(|| default.into())
+            }
+            Parameter::Group { default } => input.group().unwrap_or_else(|| default.into()),
+            Parameter::Flag(flag) => BOOLEANS[usize::from(input.eat(flag))].into(),
+            Parameter::Until(end) if end.is_empty() => Text::default(),
+            Parameter::Until(end) => input.until(end).unwrap_or_default(),
+            Parameter::Literal(text) => {
+                input.eat(text);
+                return None;
+            }
+        })
+    }
+
+    /// A macro has run away when it keeps calling itself while its depth, its size or its groups
+    /// grow. Then all that it printed is taken back, and it prints nothing from here on.
+    fn stop_if_runaway(&mut self, name: &str, definition: &Rc<Macro>, size: usize) -> bool {
+        const REPEATS: usize = 8;
+        let calls = self.calls.len();
+        let is_growing = self.input.depth > 200
+            || size > 1 << 16
+            || self.nesting > 16
+            || self.scopes.len() > self.input.limits.group_depth / 2;
+        if calls < REPEATS || !is_growing {
+            return false;
+        }
+        self.input.looked_ahead(calls);
+        let mut earlier = self.calls.iter().filter(|call| Rc::ptr_eq(&call.definition, definition));
+        let Some(&Call { depth, scopes, position, .. }) = earlier.next() else { return false };
+        // A macro of the tables is never the cause, though it may be part of the cycle.
+        if earlier.count() + 1 < REPEATS || self.is_built_in(name, definition) {
+            return false;
+        }
+        self.input.warn(&format!("\\{name} expands without end and is ignored"));
+        self.input.abandon(depth);
+        self.close_scopes(scopes);
+        self.document.rewind(position);
+        self.meanings.insert(name.to_owned().into(), Meaning::Action(Action::Skip("")));
+        true
+    }
+
+    /// Runs `read` on `text` alone, apart from the input that is waiting.
+    pub fn within(&mut self, text: Text, read: impl FnOnce(&mut Self)) {
+        const DEEPEST: usize = 48;
+        if self.nesting >= DEEPEST {
+            self.input.warn("arguments nest too deeply; the innermost is ignored");
+            return;
+        }
+        self.nesting += 1;
+        let (floor, depth) = (self.input.raise_floor(), self.input.depth);
+        self.input.push(text);
+        read(self);
+        (self.input.floor, self.input.depth) = (floor, depth);
+        self.nesting -= 1;
+    }
+
+    /// Expands macros and conditionals and keeps all else as it is, like `\edef`.
+    pub fn expand(&mut self, text: Text) -> Text {
+        if !text.contains('\\') {
+            return text;
+        }
+        let mut result = String::new();
+        self.within(text, |scanner| {
+            while let Some(text) = scanner.input.top() {
+                match memchr::memchr2(b'\\', b'%', text.bytes()) {
+                    Some(0) if text.starts_with('%') => text.advance(syntax::comment_length(text.bytes())),
+                    Some(0) => {
+                        if let Some(kept) = scanner.input.token().and_then(|token| scanner.expand_once(token))
+                        {
+                            result.push_str(&kept);
+                            if syntax::is_word(&kept.bytes()[1..]) {
+                                result.push(char::from(BOUNDARY));
+                            }
+                        }
+                    }
+                    plain => result.push_str(&text.take(plain.unwrap_or(text.len()))),
+                }
+            }
+        });
+        result.into()
+    }
+
+    /// The next argument as a name or a key.
+    pub fn name_argument(&mut self) -> String {
+        let argument = self.input.argument().unwrap_or_default();
+        syntax::plain(&self.expand(argument))
+    }
+
+    /// Expands `token` by one step, or returns the token to keep if it cannot be expanded.
+    pub fn expand_once(&mut self, token: Text) -> Option<Text> {
+        use Action::{Choose, CsName, Else, ExpandAfter, Fi, If, NoExpand, Or, Unless};
+        let Some(name) = token.strip_prefix('\\') else { return Some(token) };
+        match self.meanings.get(name).cloned() {
+            Some(Meaning::Macro(definition)) => self.call(name, definition),
+            Some(Meaning::Action(NoExpand)) => return self.input.token(),
+            Some(Meaning::Action(
+                action @ (If(_) | Unless | Else | Or | Fi | Choose(_) | CsName | ExpandAfter),
+            )) => {
+                self.perform(action);
+            }
+            _ => return Some(token),
+        }
+        None
+    }
+
+    pub fn expand_after(&mut self) {
+        let mut held = Vec::new();
+        loop {
+            held.extend(self.input.token());
+            let Some(next) = self.input.token() else { break };
+            if &*next != "\\expandafter" {
+                // A conditional may expand what follows it, which must not recurse without bound.
+                self.nesting += 1;
+                held.extend(if self.nesting < 48 { self.expand_once(next) } else { Some(next) });
+                self.nesting -= 1;
+                break;
+            }
+        }
+        held.into_iter().rev().for_each(|token| self.input.push(token));
+    }
+
+    /// The name between `\csname` and `\endcsname`.
+    pub fn built_name(&mut self) -> String {
+        let inside = self.input.until("\\endcsname").unwrap_or_default();
+        if let Some(text) = self.input.top() {
+            text.advance(syntax::indent_length(text.bytes()));
+        }
+        let mut name = String::new();
+        // Text is scanned again, so the name must be made of letters: others are spelled in letters.
+        for byte in syntax::plain(&self.expand(inside)).bytes() {
+            if syntax::is_letter(byte) {
+                name.push(char::from(byte));
+            } else {
+                name.extend([b'@', b'a' + (byte >> 4), b'a' + (byte & 15)].map(char::from));
+            }
+        }
+        name
+    }
+}

@@ -1,0 +1,54 @@
+//! Words that tell a person's name from the rest of an author block.
+
+use super::lists;
+
+/// Starts of words that name an organisation or a field.
+const AFFILIATION_STEMS: &str = "universi univerz institu istitut departm departam départ dipartim laborat facult
+    fakult academ polytech politec technolog technisch technical research scien engineer comput informat mathemat
+    physics statisti corporat foundation observator hospital national internat intelligen robotic linguisti
+    collaborat consorti correspond independent affiliat electri medic biolog chemi astro econom hochschul";
+
+/// Whole words that name an organisation or a place, and are rare in people's names.
+const AFFILIATION_WORDS: &str = "of for the at in on school college center centre centro lab labs group team division
+    dept univ inst inc ltd llc corp gmbh company ai ml nlp tech systems learning vision data language école ecole
+    google deepmind microsoft facebook meta amazon aws apple nvidia openai anthropic ibm intel adobe baidu tencent
+    alibaba huawei bytedance samsung salesforce yahoo uber netflix brain inria cnrs mila eth epfl mit csail cmu
+    ucla uc nyu kaist riken caltech stanford berkeley princeton harvard tsinghua mellon planck usa uk united
+    kingdom states republic china canada germany france japan korea australia switzerland india italy spain
+    netherlands singapore beijing shanghai zurich zürich california massachusetts street road avenue campus
+    equal contribution email e-mail member fellow ieee student senior address project page";
+
+const PARTICLES: &str =
+    "van von der den de del della delle dei degli di da das do dos du la le ten ter te al el bin
+    ibn ben zu zur af av y e i op het 't";
+
+fn lists_word(words: &str, word: &str) -> bool {
+    lists(words, &word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase())
+}
+
+pub(in crate::latex) fn is_affiliation_word(word: &str) -> bool {
+    // "Ai" and "In" are names; "AI" and "in" are not.
+    let is_short_name = ["Ai", "In", "On", "The", "Page", "Mila", "Brain", "Meta", "Senior"].contains(&word);
+    let lower = word.to_lowercase();
+    !is_short_name && lists_word(AFFILIATION_WORDS, word)
+        || AFFILIATION_STEMS.split_whitespace().any(|stem| lower.starts_with(stem))
+}
+
+/// A lower-case part of a name.
+pub(in crate::latex) fn is_particle(word: &str) -> bool {
+    lists(PARTICLES, word)
+}
+
+pub(in crate::latex) fn is_suffix(word: &str) -> bool {
+    lists_word("jr sr ii iii iv", word)
+}
+
+/// A title or a degree, which is no part of a name.
+pub(in crate::latex) fn is_title(word: &str) -> bool {
+    lists("Dr. Dr Prof. Prof Professor Mr. Mrs. Ms. PhD Ph.D. Ph.D M.D. MSc By by", word)
+}
+
+/// A word that stands in for hidden names.
+pub(in crate::latex) fn is_placeholder_word(word: &str) -> bool {
+    lists_word("anonymous anonymized anonymised submission double-blind", word)
+}
