@@ -1,11 +1,13 @@
 //! Reads scientific papers into sections, sentences and tokens.
 
 mod atomic;
+mod check;
 mod corpus;
 mod decode;
 mod error;
 mod formats;
 pub mod iclr;
+mod labels;
 mod latex;
 mod limits;
 mod outline;
@@ -13,14 +15,19 @@ mod paper;
 pub mod placeholder;
 mod project;
 mod prose;
+mod reader;
+mod records;
 mod segment;
 mod text;
 
 pub use atomic::write_atomically;
-pub use corpus::{Corpus, Parts, ROUNDS};
+pub use check::{Check, Duplicate, Giveaway, ModelLimits, SectionSummary, Sign};
+pub use corpus::{Conversion, Corpus, Event, Parts, ROUNDS};
 pub use error::{Error, Place, Result};
+pub use labels::Labels;
 pub use limits::Limits;
 pub use paper::{Paper, Section, Split};
+pub use reader::Reader;
 pub use segment::{DropReason, HeadingRules, PlacedHeading, Placement, Segmented};
 pub use text::{PREPROCESSING_VERSION, Token, Vocabulary, author_key, sentences, tokens};
 pub(crate) use {prose::prose_sentences, segment::segment};

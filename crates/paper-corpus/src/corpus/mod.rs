@@ -1,17 +1,20 @@
 //! A set of papers, and its division into training, validation and test parts.
 
-pub(crate) mod json_lines;
+mod convert;
 mod rounds;
 
-use std::fs::File;
+use std::io::{self, Write};
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
+pub use convert::{Conversion, Event};
 pub use rounds::{Parts, ROUNDS};
 
-use crate::{Error, Limits, Paper, Place, Result, write_atomically};
+use crate::reader::detect::paper_id;
+use crate::reader::folder::Expectation;
+use crate::{Error, Paper, Place, Reader, Result, write_atomically};
 
 /// Papers with distinct ids, of which all or none have a fixed [`Split`](crate::Split).
 #[derive(Debug, Clone)]
@@ -34,36 +37,29 @@ impl Corpus {
         Self { source: Place::file(&name), name, papers, places }.checked()
     }
 
-    /// Reads a corpus, and names it after the file.
+    /// Reads a corpus in any format that [`Reader`] knows, and names it after the file.
+    ///
+    /// [`Reader::read_corpus`] also reports warnings, and goes on past a bad paper.
     ///
     /// # Errors
     /// At the first paper that cannot be read, and as [`Corpus::new`].
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let file = File::open(path).map_err(|cause| Error::io(path, cause))?;
-        let (places, papers) = json_lines::papers(file, path, &Limits::default()).collect::<Result<_>>()?;
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Self { name, papers, source: Place::file(path), places }.checked()
+        let found = Reader::default().placed(vec![path.into()], Expectation::of_many());
+        Self::gather(path, found.map(|found| found.map(|(place, segmented)| (place, segmented.paper))))
+    }
+
+    fn gather(path: &Path, found: impl Iterator<Item = Result<(Place, Paper)>>) -> Result<Self> {
+        let (places, papers) = found.collect::<Result<_>>()?;
+        Self { name: paper_id(path), papers, source: Place::file(path), places }.checked()
     }
 
     fn checked(self) -> Result<Self> {
-        let Some(first) = self.papers.first() else {
+        if self.papers.is_empty() {
             return Err(Error::invalid(self.source, "the corpus has no papers"));
-        };
-        let mut seen = FxHashMap::default();
-        for (paper, place) in self.papers.iter().zip(&self.places) {
-            if let Some(earlier) = seen.insert(&paper.id, place) {
-                return Err(duplicate_id(&paper.id, place, earlier));
-            }
-            if paper.split.is_some() != first.split.is_some() {
-                let (with, without) = if first.split.is_some() { (first, paper) } else { (paper, first) };
-                let cause = format!(
-                    "paper `{}` has a `split` and paper `{}` has none; give one to every paper or to none",
-                    with.id, without.id
-                );
-                return Err(Error::invalid(place.clone(), cause));
-            }
         }
+        let mut admission = Admission::default();
+        self.papers.iter().zip(&self.places).try_for_each(|(paper, place)| admission.admit(paper, place))?;
         Ok(self)
     }
 
@@ -72,7 +68,7 @@ impl Corpus {
     /// # Errors
     /// As [`write_atomically`].
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        write_atomically(path, |out| self.papers.iter().try_for_each(|paper| json_lines::write(out, paper)))
+        write_atomically(path, |out| self.papers.iter().try_for_each(|paper| write_line(out, paper)))
     }
 
     /// The corpus's name: its file's, without the extension.
@@ -90,13 +86,41 @@ impl Corpus {
         let (mut hasher, mut line) = (Sha256::new(), Vec::new());
         for paper in &self.papers {
             line.clear();
-            json_lines::write(&mut line, paper).expect("writing to memory cannot fail");
+            write_line(&mut line, paper).expect("writing to memory cannot fail");
             hasher.update(&line);
         }
         hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
     }
 }
 
-pub(crate) fn duplicate_id(id: &str, place: &Place, earlier: &Place) -> Error {
-    Error::invalid(place.clone(), format!("duplicate id `{id}`, first used at {earlier}"))
+fn write_line(out: &mut dyn Write, paper: &Paper) -> io::Result<()> {
+    let mut line = serde_json::to_vec(paper)?;
+    line.push(b'\n');
+    out.write_all(&line)
+}
+
+/// Decides, one paper at a time, which may stand in one corpus.
+#[derive(Default)]
+struct Admission {
+    seen: FxHashMap<String, Place>,
+    /// The first paper's id, and whether it has a split.
+    first: Option<(String, bool)>,
+}
+
+impl Admission {
+    fn admit(&mut self, paper: &Paper, place: &Place) -> Result<()> {
+        let refuse = |cause: String| Err(Error::invalid(place.clone(), cause));
+        if let Some(earlier) = self.seen.get(&paper.id) {
+            return refuse(format!("duplicate id `{}`, first used at {earlier}", paper.id));
+        }
+        let (first, has_split) = self.first.get_or_insert_with(|| (paper.id.clone(), paper.split.is_some()));
+        if paper.split.is_some() != *has_split {
+            let (with, without) = if *has_split { (&*first, &paper.id) } else { (&paper.id, &*first) };
+            return refuse(format!(
+                "paper `{with}` has a `split` and paper `{without}` has none; give one to every paper or to none"
+            ));
+        }
+        self.seen.insert(paper.id.clone(), place.clone());
+        Ok(())
+    }
 }

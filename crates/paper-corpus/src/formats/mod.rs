@@ -1,4 +1,10 @@
 //! The formats that papers come in.
 
+pub(crate) mod aapr;
+pub(crate) mod authors;
+mod converted;
+pub(crate) mod markdown;
+pub(crate) mod peerread;
 pub(crate) mod plain_text;
 pub(crate) mod science_parse;
+pub(crate) mod tei;

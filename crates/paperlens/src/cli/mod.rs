@@ -1,6 +1,10 @@
 //! The command line, one file a command. It is public only for the program and the examples.
 
+mod check;
 mod console;
+mod convert;
+mod reading;
+mod segment;
 
 use std::process::ExitCode;
 
@@ -18,13 +22,20 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show how papers divide into sections
+    Segment(segment::Arguments),
     /// Get, build and check corpora
     #[command(subcommand)]
     Data(DataCommand),
 }
 
 #[derive(Subcommand)]
-enum DataCommand {}
+enum DataCommand {
+    /// Build a corpus from papers in any format, with their labels
+    Convert(convert::Arguments),
+    /// Report a corpus's balance, lengths, duplicates and label giveaways
+    Check(check::Arguments),
+}
 
 /// Runs the command that the process was called with.
 pub fn main() -> ExitCode {
@@ -33,6 +44,10 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Outcome {
     match command {
-        Command::Data(command) => match command {},
+        Command::Segment(arguments) => segment::run(arguments),
+        Command::Data(command) => match command {
+            DataCommand::Convert(arguments) => convert::run(arguments),
+            DataCommand::Check(arguments) => check::run(arguments),
+        },
     }
 }

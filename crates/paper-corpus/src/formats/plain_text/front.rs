@@ -4,7 +4,7 @@ use super::lines::Line;
 use super::shape::{Shape, ends_sentence, is_in_capitals};
 
 const MOST_TITLE_LINES: usize = 4;
-const PARTICLES: &[&str] =
+pub(crate) const PARTICLES: &[&str] =
     &["van", "von", "der", "den", "de", "del", "di", "da", "du", "dos", "la", "le", "bin", "al"];
 /// A word that starts with one of these is in an affiliation, not a name.
 #[rustfmt::skip]
@@ -67,7 +67,7 @@ fn after_label<'a>(text: &'a str, labels: &[&str]) -> &'a str {
     labels.iter().find_map(|label| text.strip_prefix(label)).unwrap_or(text).trim_start()
 }
 
-fn is_affiliation(text: &str) -> bool {
+pub(crate) fn is_affiliation(text: &str) -> bool {
     let text = text.to_lowercase();
     text.contains('@')
         || text

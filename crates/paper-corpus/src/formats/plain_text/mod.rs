@@ -1,12 +1,12 @@
 //! Plain text with headings: typed by hand, or taken from a PDF with all its debris.
 
 mod emphasis;
-mod front;
+pub(super) mod front;
 mod headings;
 mod lines;
 mod numbering;
 mod paragraphs;
-mod shape;
+pub(super) mod shape;
 
 use crate::outline::{Block, Outline};
 use headings::Kind;

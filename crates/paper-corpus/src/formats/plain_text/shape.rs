@@ -66,7 +66,7 @@ pub(super) fn has_year(text: &str) -> bool {
     numbers.any(|number| number.len() == 4 && matches!(number.parse(), Ok(1900..=2039)))
 }
 
-pub(super) fn ends_sentence(text: &str) -> bool {
+pub(crate) fn ends_sentence(text: &str) -> bool {
     let text = text.trim_end_matches([')', '"', '”', '’']);
     text.ends_with(['.', '?', '!'])
         && !["et al.", "e.g.", "i.e.", "Fig.", "Eq.", "Sec."].iter().any(|end| text.ends_with(end))
@@ -86,7 +86,7 @@ pub(super) fn after_bullet(text: &str) -> Option<&str> {
 }
 
 /// The mark after "Figure 2" if the line starts like a caption: `:`, `.` or a space.
-pub(super) fn caption_mark(text: &str) -> Option<char> {
+pub(crate) fn caption_mark(text: &str) -> Option<char> {
     let (name, rest) = text.split_once(' ')?;
     let float = FLOATS
         .iter()
@@ -129,7 +129,7 @@ pub(super) fn is_footnote(text: &str) -> bool {
 }
 
 /// Pseudocode, a table's row, or the encoded source that some drawing programs hide in a figure.
-pub(super) fn is_code(text: &str) -> bool {
+pub(crate) fn is_code(text: &str) -> bool {
     let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
     (after_number.len() < text.len() && after_number.starts_with(": "))
         || PSEUDOCODE.iter().any(|start| text.starts_with(start))

@@ -1,0 +1,152 @@
+//! Names out of a table's cell, or out of the lines under a title.
+
+use super::plain_text::front::{PARTICLES, is_affiliation};
+
+const SUFFIXES: &[&str] = &["Jr", "Jr.", "Sr", "Sr.", "II", "III", "IV"];
+/// How the words of a notice start, in lower case.
+const NOTICES: &[&str] =
+    &["affiliation", "address", "correspond", "keyword", "preprint", "conference", "arxiv"];
+const LABELS: [&str; 5] = ["authors:", "author:", "author(s):", "by:", "by "];
+
+/// The names in one string, however they are separated.
+pub(crate) fn in_list(text: &str) -> Vec<String> {
+    let text = text.trim();
+    // A list as Python or JSON prints it.
+    if let Some(inner) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        if let Ok(names) = serde_json::from_str(text) {
+            return names;
+        }
+        let quoted = inner.replace("', ", "\n").replace("\", ", "\n").replace("','", "\n");
+        let names = quoted.lines().map(|name| name.trim_matches([' ', '\'', '"']));
+        return if quoted.contains('\n') {
+            names.map(given_name_first).collect()
+        } else {
+            in_list(names.collect::<String>().trim_matches(['[', ']']))
+        };
+    }
+    let joined = text.replace(" and ", "\n").replace(" & ", "\n");
+    let parts =
+        joined.split([';', '|', '\n']).map(|part| part.trim_matches(|c: char| c == ',' || c.is_whitespace()));
+    let parts: Vec<&str> = parts.filter(|part| !part.is_empty()).collect();
+    let is_inverted = |part: &&str| match part.split(',').collect::<Vec<_>>()[..] {
+        [family, given] => {
+            [family, given].iter().any(|side| name_words(side) == 1) && !SUFFIXES.contains(&given.trim())
+        }
+        _ => false,
+    };
+    let mut names: Vec<String> = Vec::new();
+    for part in &parts {
+        if is_inverted(part) || text.contains([';', '|']) && part.matches(',').count() == 1 {
+            names.push(given_name_first(part));
+            continue;
+        }
+        for name in part.split(',').map(single_spaced).filter(|name| !name.is_empty()) {
+            // "Example, A., Sample, B." is two people.
+            let is_initials =
+                name.split([' ', '-']).all(|word| word.ends_with('.') && !word.contains(char::is_lowercase));
+            match names.last_mut() {
+                Some(last) if SUFFIXES.contains(&name.as_str()) => *last = format!("{last} {name}"),
+                Some(last) if is_initials => *last = format!("{name} {last}"),
+                _ => names.push(name),
+            }
+        }
+    }
+    names
+}
+
+fn name_words(text: &str) -> usize {
+    text.split_whitespace().filter(|word| !PARTICLES.contains(word) && !is_initial(word)).count().max(1)
+}
+
+fn is_initial(word: &str) -> bool {
+    word.chars().count() == 1 || word.ends_with('.') && word.chars().filter(|c| c.is_lowercase()).count() == 0
+}
+
+fn given_name_first(name: &str) -> String {
+    match name.split_once(',') {
+        Some((family, given)) if !SUFFIXES.contains(&given.trim()) => {
+            single_spaced(&format!("{given} {family}"))
+        }
+        _ => single_spaced(&name.replace(',', " ")),
+    }
+}
+
+fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The names in the lines between a title and an abstract, without affiliations and addresses.
+///
+/// A name stands first on its line. After an affiliation, the next names start a new paragraph.
+pub(crate) fn in_front_matter<'a>(paragraphs: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let mut names = Vec::new();
+    for paragraph in paragraphs {
+        for line in paragraph.lines() {
+            let (found, is_whole) = in_line(line);
+            let is_affiliation = found.is_empty() || !is_whole;
+            names.extend(found);
+            if is_affiliation {
+                break;
+            }
+        }
+    }
+    let mut seen = rustc_hash::FxHashSet::default();
+    names.retain(|name| seen.insert(name.clone()));
+    names
+}
+
+/// The names that open a line, and whether they are all of it.
+fn in_line(line: &str) -> (Vec<String>, bool) {
+    let line = line.trim();
+    let labelled =
+        |label: &&str| line.get(..label.len()).is_some_and(|start| start.eq_ignore_ascii_case(label));
+    let line = LABELS.into_iter().find(labelled).map_or(line, |label| &line[label.len()..]);
+    // A mark that opens a line is an affiliation's.
+    if !line.trim_start().starts_with(char::is_alphabetic) {
+        return (Vec::new(), false);
+    }
+    let is_mark =
+        |c: char| !(c.is_alphabetic() || " .-'’@".contains(c) || ('\u{300}'..'\u{370}').contains(&c));
+    let mut names = Vec::new();
+    let separated = line.replace(" and ", ",");
+    let runs: Vec<_> = separated.split(is_mark).map(str::trim).filter(|run| run.len() > 1).collect();
+    for run in &runs {
+        let words: Vec<&str> = run.split_whitespace().collect();
+        let is_foreign = |word: &&str| {
+            let lower = word.to_lowercase();
+            is_affiliation(word)
+                || NOTICES.iter().any(|start| lower.starts_with(start))
+                || !(word.starts_with(char::is_uppercase) || PARTICLES.contains(word))
+        };
+        match words.iter().position(is_foreign) {
+            None if words.len() == 1 && SUFFIXES.contains(run) => {}
+            None if words.len() == 1 => return (names, false),
+            None => names.extend(divide(&words)),
+            Some(at) => {
+                // "Ada Example Harbour University" has a name; "Harbour State University" has none.
+                let is_address = words[at].contains('@');
+                if at == 2 && is_address || at >= 3 && names.is_empty() && !words[..at].contains(&"The") {
+                    names.extend(divide(&words[..at]).into_iter().take(1).map(|_| words[..2].join(" ")));
+                }
+                return (names, false);
+            }
+        }
+    }
+    (names, true)
+}
+
+/// Names set side by side with nothing between them are taken two words at a time.
+fn divide(words: &[&str]) -> Vec<String> {
+    let counts = |word: &&&str| !PARTICLES.contains(*word) && !is_initial(word);
+    let mut left = words.iter().filter(counts).count();
+    let (mut names, mut start, mut taken) = (Vec::new(), 0, 0);
+    for (index, _) in words.iter().enumerate().filter(|(_, word)| counts(word)) {
+        (taken, left) = (taken + 1, left - 1);
+        if taken == 2 && left >= 2 {
+            names.push(words[start..=index].join(" "));
+            (start, taken) = (index + 1, 0);
+        }
+    }
+    names.push(words[start..].join(" "));
+    names
+}

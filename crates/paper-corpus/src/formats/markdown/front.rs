@@ -1,0 +1,145 @@
+//! The title and the authors: from a metadata block, or from what stands above the abstract.
+
+use super::Item;
+use crate::formats::authors;
+use crate::formats::converted::{is_numbered, role};
+use crate::outline::Outline;
+
+use super::parse::MARK;
+
+const LONGEST_TITLE: usize = 300;
+/// How far down the abstract or the introduction is looked for.
+const MOST_FRONT_ITEMS: usize = 120;
+
+/// Reads YAML or Pandoc's `%` lines at the top, and returns the rest of the text.
+pub(super) fn metadata(text: &str) -> (Outline, &str) {
+    let (text, mut outline) = (text.trim_start_matches('\n'), Outline::default());
+    if text.starts_with("% ") {
+        let length = text.split_inclusive('\n').take_while(|line| line.starts_with('%')).map(str::len).sum();
+        let mut lines = text[..length].lines().map(|line| line[1..].trim());
+        outline.title = lines.next().unwrap_or_default().into();
+        outline.authors = authors::in_list(lines.next().unwrap_or_default());
+        return (outline, &text[length..]);
+    }
+    let Some((yaml, rest)) = yaml_block(text) else { return (outline, text) };
+    let lines: Vec<&str> = yaml.lines().collect();
+    for entry in lines.chunk_by(|_, next| !next.starts_with(char::is_alphabetic)) {
+        let Some((key, first)) = entry[0].split_once(':') else { continue };
+        match key.trim().to_lowercase().as_str() {
+            "title" => outline.title = scalar(first, &entry[1..]),
+            "abstract" => outline.abstract_paragraphs.push(scalar(first, &entry[1..])),
+            "author" | "authors" if first.trim().is_empty() => outline.authors = yaml_names(&entry[1..]),
+            "author" | "authors" => outline.authors = authors::in_list(&scalar(first, &entry[1..])),
+            _ => {}
+        }
+    }
+    (outline, rest)
+}
+
+fn yaml_block(text: &str) -> Option<(&str, &str)> {
+    let (first, body) = text.split_once('\n')?;
+    let has_key = body.lines().next()?.split_once(':').is_some_and(|(key, _)| !key.trim().contains(' '));
+    if first.trim_end() != "---" || !has_key {
+        return None;
+    }
+    let mut length = 0;
+    for line in body.split_inclusive('\n') {
+        if ["---", "..."].contains(&line.trim_end()) {
+            return Some((&body[..length], &body[length + line.len()..]));
+        }
+        length += line.len();
+    }
+    None
+}
+
+fn scalar(first: &str, more: &[&str]) -> String {
+    let first = Some(first.trim()).filter(|first| !["|", ">", "|-", ">-"].contains(first));
+    let lines: Vec<&str> = first.into_iter().chain(more.iter().map(|line| line.trim())).collect();
+    let text = lines.join("\n");
+    let within = |quote| text.trim().strip_prefix(quote)?.strip_suffix(quote);
+    let unquoted = within('"')
+        .map(|inner| inner.replace("\\\"", "\""))
+        .or_else(|| Some(within('\'')?.replace("''", "'")));
+    unquoted.unwrap_or_else(|| text.trim().to_owned())
+}
+
+/// `- Ada Example` or `- name: Ada Example`, but not the names of their affiliations, which are deeper.
+fn yaml_names(lines: &[&str]) -> Vec<String> {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '-']).len();
+    let outer = lines.iter().filter(|line| !line.trim().is_empty()).map(|line| indent(line)).min();
+    let own = lines.iter().filter(|line| Some(indent(line)) == outer).map(|line| &line[indent(line)..]);
+    let names =
+        own.filter_map(|entry| entry.strip_prefix("name:").or((!entry.contains(':')).then_some(entry)));
+    names.map(|name| scalar(name.split('^').next().unwrap_or(name), &[])).collect()
+}
+
+fn text_of(item: &Item) -> &str {
+    match item {
+        Item::Heading { text, .. } | Item::Paragraph { text, .. } | Item::ListItem(text) => text,
+        Item::Float => "",
+    }
+}
+
+/// Running text has small words, where names and addresses have few.
+fn is_prose(item: &Item) -> bool {
+    let words = text_of(item).split_whitespace();
+    let small = words.clone().filter(|word| word.chars().all(char::is_lowercase)).count();
+    matches!(item, Item::Paragraph { .. })
+        && small * 2 > words.count()
+        && (small >= 20 || text_of(item).ends_with('.'))
+}
+
+/// Moves the title and the authors out of `items`.
+pub(super) fn take(items: &mut Vec<Item>, outline: &mut Outline) {
+    let opens_body =
+        |item: &Item| matches!(item, Item::Heading { text, .. } if is_numbered(text) || role(text).is_some());
+    let first_heading = items.iter().position(|item| matches!(item, Item::Heading { .. }));
+    let title = first_heading
+        .filter(|&at| {
+            (!opens_body(&items[at]) || outranks_the_rest(items, at))
+                && !items[..at].iter().any(|item| is_prose(item) && text_of(item).len() > LONGEST_TITLE)
+        })
+        .filter(|&at| outline.title.is_empty() || outline.title.eq_ignore_ascii_case(text_of(&items[at])))
+        .or_else(|| {
+            let at =
+                items.iter().position(|item| *item != Item::Float).filter(|_| outline.title.is_empty())?;
+            let line = text_of(&items[at]).lines().next()?;
+            (Some(at) != first_heading && line.len() <= LONGEST_TITLE && !line.ends_with('.')).then_some(at)
+        });
+    let mut front = Vec::new();
+    if let Some(at) = title {
+        let text = text_of(&items[at]).to_owned();
+        let (title, under) = text.split_once('\n').unwrap_or((&text, ""));
+        let title = title.strip_prefix("Title:").unwrap_or(title);
+        outline.title = title.replace(MARK, "").trim_end_matches(['∗', '*', '†', ' ']).to_owned();
+        front.push(under.to_owned());
+        items.drain(..=at);
+    }
+    // Converters take bold names for headings. One with prose under it is a section, whatever it says.
+    let end = items
+        .iter()
+        .take(MOST_FRONT_ITEMS)
+        .position(|item| opens_body(item) || is_prose(item) && text_of(item).len() > 100);
+    let is_heading = |item: &Item| matches!(item, Item::Heading { .. });
+    let end = match end {
+        Some(end) if opens_body(&items[end]) => end,
+        _ => items.iter().position(|item| is_heading(item) || is_prose(item)).unwrap_or(0),
+    };
+    front.extend(items.drain(..end).map(|item| text_of(&item).replace(MARK, ",")));
+    if outline.authors.is_empty() {
+        outline.authors = authors::in_front_matter(front.iter().map(String::as_str));
+    }
+}
+
+/// A title may read like a section ("10 Years of Tides"), but then no other heading is at its level.
+fn outranks_the_rest(items: &[Item], at: usize) -> bool {
+    let Item::Heading { level: own, text } = &items[at] else { return false };
+    let mut others = items[at + 1..].iter().filter_map(|item| match item {
+        Item::Heading { level, .. } => Some(level),
+        _ => None,
+    });
+    *own == 1
+        && text.split(' ').count() > 2
+        && others.clone().next().is_some()
+        && others.all(|level| level > own)
+}

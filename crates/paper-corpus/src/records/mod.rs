@@ -1,0 +1,56 @@
+//! Files that hold many records, streamed: JSON in its several layouts, and CSV or TSV.
+
+pub(crate) mod decision;
+pub(crate) mod fields;
+pub(crate) mod json;
+pub(crate) mod table;
+
+use std::io::{BufRead, Read};
+use std::path::PathBuf;
+
+use crate::decode::DecodedStream;
+use crate::{Error, Place, Result};
+
+/// A decoded file that knows its current line, and how long one record may be.
+pub(crate) struct Source<'a> {
+    text: DecodedStream<Box<dyn Read + Send + 'a>>,
+    path: PathBuf,
+    line: usize,
+    limit: usize,
+    /// Nothing more can be read: the file ended, or a fault hides where the next record starts.
+    finished: bool,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(bytes: impl Read + Send + 'a, path: impl Into<PathBuf>, limit: usize) -> Self {
+        Self { text: DecodedStream::new(Box::new(bytes)), path: path.into(), line: 1, limit, finished: false }
+    }
+
+    fn place(&self) -> Place {
+        Place::line(&self.path, self.line)
+    }
+
+    fn too_long(&self, place: Place) -> Error {
+        Error::Limit { place, name: "text_bytes", value: self.limit }
+    }
+
+    /// The next line without its end. A line over the limit is an error, and is skipped.
+    fn next_line(&mut self) -> Option<Result<(Place, String)>> {
+        if self.finished {
+            return None;
+        }
+        let (place, mut bytes) = (self.place(), Vec::new());
+        self.line += 1;
+        let read = (&mut self.text).take((self.limit as u64).saturating_add(1)).read_until(b'\n', &mut bytes);
+        self.finished = !matches!(read, Ok(1..));
+        if bytes.pop_if(|last| *last == b'\n').is_none() && bytes.len() > self.limit {
+            self.finished = self.text.skip_until(b'\n').is_err();
+            return Some(Err(self.too_long(place)));
+        }
+        match read {
+            Ok(0) => None,
+            Ok(_) => Some(Ok((place, String::from_utf8(bytes).expect("the stream yields UTF-8")))),
+            Err(cause) => Some(Err(Error::Io { place, cause })),
+        }
+    }
+}
