@@ -48,3 +48,45 @@ pub(crate) fn outline(value: &Value, place: &Place) -> Result<Outline> {
         warnings: Vec::new(),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::HeadingRules;
+    use crate::segment::segment;
+
+    #[test]
+    fn both_layouts_give_one_paper() {
+        let fields = |author: Value| {
+            json!({"title": "Snails", "authors": [author], "abstractText": "We count.", "sections": [
+                {"heading": "1 INTRODUCTION", "text": "Snails roam (Sample, 2001).\nFigure 1: A snail."},
+                {"heading": "2 CONCLUSION", "text": "They rest in"},
+                {"heading": "1. damp corners", "text": null},
+                {"heading": "A PROOFS", "text": "This is by induction."},
+            ]})
+        };
+        for value in
+            [json!({"metadata": fields(json!("Ada Example"))}), fields(json!({"name": "Ada Example"}))]
+        {
+            let paper =
+                segment("p".into(), outline(&value, &Place::file("p")).unwrap(), &HeadingRules::default())
+                    .paper;
+            let found = crate::Section::ALL.map(|section| paper.section(section).join("|"));
+            assert_eq!(found[..6], ["Snails", "Ada Example", "We count.", "Snails roam <cite>.", "", ""]);
+            assert!(found[6].starts_with("They rest in") && !found[6].contains("induction"));
+        }
+    }
+
+    #[test]
+    fn a_wrong_field_is_named() {
+        for (value, message) in [
+            (json!([1]), "p.json: not Science Parse output: it has no `sections` or `abstractText`"),
+            (json!({"sections": 3}), "p.json: `sections` must be a list"),
+            (json!({"sections": [{}, {"text": 3}]}), "p.json: `sections[1].text` must be a string"),
+        ] {
+            assert_eq!(outline(&value, &Place::file("p.json")).unwrap_err().to_string(), message);
+        }
+    }
+}

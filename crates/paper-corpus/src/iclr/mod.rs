@@ -1,5 +1,6 @@
 //! Builds the two ICLR corpora from their public source files. `docs/data.md` describes them.
 
+mod leaks;
 mod records;
 mod sources;
 
@@ -37,10 +38,11 @@ pub fn abstracts(folder: impl AsRef<Path>) -> Result<Corpus> {
         let papers = records::of_year(&sources, year)?.into_iter().filter_map(|record| {
             let accepted = decision(&record.status)?;
             let joined = table.get(&record.id).or_else(|| table.get(&title_key(&record.title)));
-            let abstract_paragraphs = vec![joined.cloned().or(record.r#abstract)?];
+            let abstract_paragraphs =
+                vec![joined.cloned().or(record.r#abstract).filter(|text| !text.is_empty())?];
             let authors = record.author.split(';').map(str::to_owned).collect();
             let outline = Outline { title: record.title, authors, abstract_paragraphs, ..Outline::default() };
-            Some(paper(record.id, outline, accepted, year)).filter(|paper| !paper.r#abstract.is_empty())
+            Some(paper(record.id, outline, accepted, year))
         });
         Ok(papers.collect::<Vec<_>>())
     });
@@ -98,6 +100,10 @@ fn paper_of_2022(text: &Path, records: &FxHashMap<&str, &Record>) -> Result<Opti
 }
 
 fn paper(id: String, outline: Outline, accepted: bool, year: u16) -> Paper {
-    let segmented = segment(id, outline, &HeadingRules::default());
-    Paper { accepted: Some(accepted), year: Some(year), ..segmented.paper }
+    let mut paper = segment(id, outline, &HeadingRules::default()).paper;
+    leaks::remove(&mut paper);
+    Paper { accepted: Some(accepted), year: Some(year), ..paper }
 }
+
+#[cfg(test)]
+mod tests;

@@ -7,15 +7,15 @@ use super::rewrite::{Rewrite, positions};
 
 /// Accents that PDF text puts before their letter, with their combining forms.
 #[rustfmt::skip]
-const LOOSE_ACCENTS: [(char, char); 9] = [
+const LOOSE_ACCENTS: [(char, char); 11] = [
     ('´', '\u{301}'), ('¨', '\u{308}'), ('ˆ', '\u{302}'), ('˜', '\u{303}'), ('ˇ', '\u{30c}'), ('¸', '\u{327}'),
-    ('˘', '\u{306}'), ('˚', '\u{30a}'), ('˝', '\u{30b}'),
+    ('˘', '\u{306}'), ('˚', '\u{30a}'), ('˝', '\u{30b}'), ('˛', '\u{328}'), ('˙', '\u{307}'),
 ];
 
 pub(super) fn clean(text: &str) -> Option<String> {
     let mut rewrite = Rewrite::new(text);
     rewrite.replace(0..text.len() - text.trim_start_matches(is_blank).len(), "");
-    let unusual = |byte: u8, next: u8| {
+    let unusual = |[byte, next, ..]: [u8; 4]| {
         (byte < b' ') | (byte == 0x7f) | (byte >= 0xc0) | ((byte == b' ') & ((next <= b' ') | (next >= 0x7f)))
     };
     for at in positions(text, unusual) {

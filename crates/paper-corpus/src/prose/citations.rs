@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::rewrite::{Rewrite, after_any, before_any, is_listed, leading, positions, trailing, window};
+use super::rewrite::{
+    Rewrite, after_any, before_any, is_listed, leading, positions, trailing, window, within,
+};
 use crate::placeholder::CITATION;
 
 const ET_AL: [&str; 5] = [" et al.", " et al", " et. al.", " et. al", " et al ."];
@@ -19,18 +21,21 @@ const LEAD_INS: [&str; 10] =
     ["e.g.", "eg.", "see", "See", "also", "cf.", "c.f.", "for example", "for instance", "i.e."];
 /// What may follow it there.
 #[rustfmt::skip]
-const LOCATORS: [&str; 19] = [
+const LOCATORS: &[&str] = &[
     "p", "pp", "page", "ch", "chap", "chapter", "sec", "section", "thm", "theorem", "lemma", "prop",
-    "proposition", "eq", "fig", "table", "appendix", "inter", "among",
+    "proposition", "eq", "fig", "table", "appendix", "inter", "among", "corollary", "definition",
+    "equation", "figure", "algorithm",
 ];
 const LONGEST_BRACKET: usize = 200;
 const MOST_NAME_WORDS: usize = 12;
 
 pub(super) fn replace(text: &str) -> Option<String> {
     let mut rewrite = Rewrite::new(text);
-    let opens = |byte: u8, next: u8| {
+    let opens = |[byte, next, _, fourth]: [u8; 4]| {
         let pair = |first: u8, second: u8| (byte == first) & (next == second);
-        (byte == b'[') | pair(b'<', b'c') | pair(b'2', b'0') | pair(b'1', b'9') | pair(b'1', b'8')
+        (byte == b'[')
+            | pair(b'<', b'c')
+            | ((pair(b'2', b'0') | pair(b'1', b'9') | pair(b'1', b'8')) & within(fourth, b'0', b'9'))
     };
     // The group of citations that the next one may still join.
     let mut group: Option<Range<usize>> = None;
@@ -92,7 +97,7 @@ fn is_label_list(inside: &str) -> bool {
 }
 
 fn is_locator(text: &str) -> bool {
-    is_listed(&LOCATORS, leading(text, char::is_alphabetic))
+    is_listed(LOCATORS, leading(text, char::is_alphabetic))
 }
 
 /// What is left on each side of the citation whose first year opens `rest`.
@@ -154,7 +159,7 @@ fn before_authors(text: &str, in_brackets: bool) -> Option<&str> {
 /// `text` before the surname that ends it, with its particles.
 fn before_name(text: &str, may_be_capitals: bool) -> Option<&str> {
     let name = trailing(text, |c| {
-        c.is_alphabetic() || "-'’´`¨ˇ˜¸".contains(c) || ('\u{300}'..'\u{370}').contains(&c)
+        c.is_alphabetic() || "-'’´`¨ˇ˜¸˛˙˘˝".contains(c) || ('\u{300}'..'\u{370}').contains(&c)
     });
     let is_capitalised = name.split(['-', '\'', '’']).any(|part| part.starts_with(char::is_uppercase));
     let is_acronym = name.len() > 1 && !name.contains(char::is_lowercase);

@@ -9,7 +9,8 @@ const DOMAINS: [&str; 11] = ["com", "org", "net", "edu", "gov", "io", "ai", "co"
 
 pub(super) fn replace(text: &str) -> Option<String> {
     let mut rewrite = Rewrite::new(text);
-    let marks = |byte: u8, next: u8| (byte == b'/') | (byte == b'@') | ((byte == b'w') & (next == b'w'));
+    let marks =
+        |[byte, next, ..]: [u8; 4]| (byte == b'/') | (byte == b'@') | ((byte == b'w') & (next == b'w'));
     for at in positions(text, marks) {
         if at >= rewrite.done()
             && let Some(start) = start_of_address(&text[rewrite.done()..at], &text[at..])

@@ -31,14 +31,9 @@ const RUNNING_HEADERS: [&str; 6] = [
 
 pub(super) fn replace(text: &str) -> Option<String> {
     let mut rewrite = Rewrite::new(text);
-    let opens = |byte: u8, next: u8| {
-        let pair = |first: u8, second: u8| (byte == first) & (next == second);
-        (byte == b'$')
-            | (byte == b'\\')
-            | pair(b'P', b'u')
-            | pair(b'U', b'n')
-            | pair(b'A', b'c')
-            | pair(b'W', b'o')
+    let opens = |[byte, second, third, _]: [u8; 4]| {
+        let spells = |start: &[u8; 3]| (byte == start[0]) & (second == start[1]) & (third == start[2]);
+        (byte == b'$') | (byte == b'\\') | spells(b"Pub") | spells(b"Und") | spells(b"Acc") | spells(b"Wor")
     };
     for at in positions(text, opens) {
         if at < rewrite.done() {

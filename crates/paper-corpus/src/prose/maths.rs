@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::rewrite::{Rewrite, is_listed, positions, trailing};
+use super::rewrite::{Rewrite, is_listed, positions, trailing, within};
 use crate::placeholder::{self, MATH};
 
 #[rustfmt::skip]
@@ -45,42 +45,40 @@ struct Piece<'a> {
 
 pub(super) fn replace(text: &str) -> Option<String> {
     let mut rewrite = Rewrite::new(text);
-    let is_sign = |byte: u8| {
-        (byte >= 0xc0)
-            | byte.is_ascii_digit()
-            | matches!(byte, b'<'..=b'>')
-            | (byte == b'(')
-            | (byte == b'^')
-            | (byte == b'_')
-            | (byte == b'[')
-    };
-    let is_short =
-        |at: usize| text.as_bytes()[at..].iter().take(3).take_while(|b| b.is_ascii_alphabetic()).count() < 3;
     let mut seen = 0;
-    let candidates = positions(text, |byte, _| (byte == b' ') | is_sign(byte));
-    for at in std::iter::once(0).chain(candidates) {
+    for at in std::iter::once(0).chain(positions(text, may_be_maths)) {
         let at = at + usize::from(text.as_bytes().get(at) == Some(&b' '));
-        if at < seen || !is_short(at) || is_common_word(&text.as_bytes()[at..]) {
+        if at < seen {
             continue;
         }
-        let start = text[seen..at].rfind(' ').map_or(seen, |space| seen + space + 1);
+        let start = text.as_bytes()[seen..at]
+            .iter()
+            .rposition(|&byte| byte == b' ')
+            .map_or(seen, |space| seen + space + 1);
         let (formula, end) = run(text, start);
         seen = end;
-        if let Some(formula) = formula {
+        if let Some(formula) = formula.filter(|formula| &text[formula.clone()] != MATH) {
             rewrite.replace(without_stray_brackets(text, formula), MATH);
         }
     }
     rewrite.finish()
 }
 
-/// A shortcut past the short words that make up a fifth of English.
-fn is_common_word(text: &[u8]) -> bool {
-    matches!(
-        text,
-        [b'a', b' ', ..]
-            | [b'a' | b'i' | b'o', b'a'..=b'z', b' ', ..]
-            | [b't' | b'w' | b'W' | b'b', b'o' | b'e' | b'y', b' ', ..]
-    )
+/// Whether these bytes start a sign, or a space and a piece that is plainly no word.
+#[inline(always)]
+fn may_be_maths([byte, first, second, third]: [u8; 4]) -> bool {
+    let is_letter = |byte: u8| within(byte | 0x20, b'a', b'z');
+    let is_vowel = |byte: u8| (byte == b'a') | (byte == b'e') | (byte == b'o') | (byte == b'y');
+    let opens_maths = |byte: u8, next: u8| (byte == b'<') & (next != b'c') & (next != b'r');
+    let is_sign =
+        (byte >= 0xc0) | (byte == b'=') | (byte == b'^') | (byte == b'_') | opens_maths(byte, first);
+    let is_bracket = (byte == b'(') | (byte == b'[');
+    let is_short = !(is_letter(first) & is_letter(second) & is_letter(third)) & (first != b'<');
+    let is_english = (third == b' ')
+        & is_letter(first)
+        & (is_vowel(second) | (first == b'a') | (first == b'i') | (first == b'o'));
+    let is_article = (first == b'a') & (second == b' ') & is_letter(third);
+    is_sign | is_bracket | ((byte == b' ') & is_short & !is_english & !is_article)
 }
 
 /// The formula that starts with the piece at `start`, if any, and where the pieces looked at end.
@@ -98,7 +96,7 @@ fn run(text: &str, start: usize) -> (Option<Range<usize>>, usize) {
         }
         last = next;
     }
-    let seen = text[last.end()..].find(' ').map_or(text.len(), |space| last.end() + space + 1);
+    let seen = text.len().min(end_of_piece(text, last.end()) + 1);
     (has_symbol.then_some(start..end), seen)
 }
 
@@ -108,7 +106,7 @@ impl Piece<'_> {
     }
 
     fn joins(&self, last: &Self, is_adjacent: bool) -> bool {
-        let is_tied = last.core.ends_with(|c| is_operator(c) || "([{".contains(c))
+        let is_tied = last.core.ends_with(|c| is_operator(c) || matches!(c, '(' | '[' | '{'))
             && !last.core.ends_with(MATH)
             || self.core.starts_with(is_operator) && !self.core.starts_with(MATH)
             || is_listed(FUNCTIONS, last.core);
@@ -124,15 +122,18 @@ impl Piece<'_> {
     }
 }
 
+/// Pieces are too short for `str::find` to pay off.
+fn end_of_piece(text: &str, from: usize) -> usize {
+    from + text.as_bytes()[from..].iter().take_while(|&&byte| byte != b' ').count()
+}
+
 fn piece(text: &str, start: usize) -> Piece<'_> {
-    let whole = text[start..].split(' ').next().unwrap_or("");
+    let whole = &text[start..end_of_piece(text, start)];
     let is_dots = !whole.is_empty() && whole.trim_end_matches(',').bytes().all(|b| b == b'.') && whole != ",";
     let mut core =
         if is_dots { whole } else { whole.trim_end_matches(['.', ',', ';', ':', '?', '!', '”', '"']) };
-    let word_after = |(at, _): &(usize, &str)| {
-        core[at + 1..].bytes().take(2).filter(u8::is_ascii_alphabetic).count() == 2 && *at > 0
-    };
-    let hyphen = core.match_indices('-').find(word_after).map(|(at, _)| at);
+    let is_suffix = |three: &[u8]| three[0] == b'-' && three[1..].iter().all(u8::is_ascii_alphabetic);
+    let hyphen = core.as_bytes().windows(3).position(is_suffix).filter(|&at| at > 0);
     core = &core[..hyphen.unwrap_or(core.len())];
     let end = start + whole.len();
     let next = (matches!(&whole[core.len()..], "" | "," | ";") && end < text.len()).then_some(end + 1);
@@ -151,6 +152,9 @@ fn classify(core: &str, before: &str, after: &str) -> Kind {
     if bare == MATH {
         return Kind::Symbol;
     }
+    if bare.len() > 2 && bare.bytes().all(|b| b.is_ascii_alphabetic()) {
+        return if is_listed(FUNCTIONS, bare) { Kind::Operand } else { Kind::Word };
+    }
     let is_word = |run: &str| {
         run.len() >= SHORTEST_WORD
             && run.chars().nth(SHORTEST_WORD - 1).is_some()
@@ -162,7 +166,7 @@ fn classify(core: &str, before: &str, after: &str) -> Kind {
     if core.is_empty() || has_placeholder() || runs.any(is_word) {
         return Kind::Word;
     }
-    if core.chars().all(|c| "+-*/|<>".contains(c)) {
+    if core.chars().all(|c| matches!(c, '+' | '-' | '*' | '/' | '|' | '<' | '>')) {
         return if core.starts_with('-') { Kind::Word } else { Kind::Operator };
     }
     let head = bare.split(['(', '[', '_']).next().unwrap_or("");

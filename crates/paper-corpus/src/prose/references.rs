@@ -1,6 +1,6 @@
 //! The numbers of cross-references: "Figure 2", "Eq. (3)", "Sections 4.1 and 5", "Appendix B".
 
-use super::rewrite::{Rewrite, after_any, before_any, is_listed, leading, positions, trailing};
+use super::rewrite::{Rewrite, after_any, before_any, is_listed, leading, positions, trailing, within};
 use crate::placeholder::REFERENCE;
 
 /// What papers number, in the singular.
@@ -22,8 +22,10 @@ const JOINTS: [&str; 10] = [", and ", " and ", " & ", " or ", " to ", ", ", ",",
 
 pub(super) fn replace(text: &str) -> Option<String> {
     let mut rewrite = Rewrite::new(text);
-    let precedes_label = |byte: u8, next: u8| {
-        let opens_label = next.is_ascii_digit() | next.is_ascii_uppercase() | (next == b'(') | (next == b'<');
+    let precedes_label = |[byte, next, third, _]: [u8; 4]| {
+        let is_lettered = within(next, b'A', b'Z') & !within(third, b'a', b'z');
+        let opens_label =
+            within(next, b'1', b'9') | is_lettered | (next == b'(') | ((next == b'<') & (third == b'r'));
         (((byte == b' ') | (byte == b'.')) & opens_label) | ((byte == 0xc2) & (next == 0xa7))
     };
     let mut seen = 0;

@@ -44,34 +44,49 @@ impl<'a> Rewrite<'a> {
     }
 }
 
-/// The places of the bytes that `wanted` picks, given each byte and the next (0 at the end).
+/// Bytes that [`positions`] tests at a time.
+const BLOCK: usize = 64;
+
+/// The places where `wanted` accepts the next four bytes, which are 0 past the end.
 ///
-/// Blocks without one are skipped by a loop that the compiler vectorises if `wanted` has no branches.
-pub(super) fn positions(text: &str, wanted: impl Fn(u8, u8) -> bool) -> impl Iterator<Item = usize> {
-    const BLOCK: usize = 32;
-    let bytes = text.as_bytes();
-    let (mut next_block, mut found) = (0, 0u32);
+/// The compiler vectorises the search if `wanted` has no branches, so callers write `|` and `&`.
+pub(super) fn positions(text: &str, wanted: impl Fn([u8; 4]) -> bool) -> impl Iterator<Item = usize> {
+    let (mut next_block, mut found) = (0, 0u64);
     std::iter::from_fn(move || {
         while found == 0 {
-            let rest = bytes.get(next_block..).filter(|rest| !rest.is_empty())?;
-            let mut padded = [0; BLOCK + 1];
-            let block = rest.first_chunk().unwrap_or_else(|| {
-                padded[..rest.len()].copy_from_slice(rest);
-                &padded
-            });
-            let hits: [u8; BLOCK] = std::array::from_fn(|i| u8::from(wanted(block[i], block[i + 1])));
-            for (i, eight) in hits.as_chunks::<8>().0.iter().enumerate() {
-                // The product gathers the lowest bit of each byte into the highest byte.
-                found |= ((u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32)
-                    << (8 * i);
-            }
-            found &= u32::MAX >> BLOCK.saturating_sub(rest.len());
+            let rest = text.as_bytes().get(next_block..).filter(|rest| !rest.is_empty())?;
+            found = match rest.first_chunk() {
+                Some(block) => hits(block, &wanted),
+                None => {
+                    let mut padded = [0; BLOCK + 3];
+                    padded[..rest.len()].copy_from_slice(rest);
+                    hits(&padded, &wanted) & u64::MAX >> BLOCK.saturating_sub(rest.len())
+                }
+            };
             next_block += BLOCK;
         }
         let at = next_block - BLOCK + found.trailing_zeros() as usize;
         found &= found - 1;
         Some(at)
     })
+}
+
+/// One bit for each place in a block. Kept apart, where the vectoriser sees a plain loop.
+#[inline(never)]
+fn hits(block: &[u8; BLOCK + 3], wanted: &impl Fn([u8; 4]) -> bool) -> u64 {
+    let mut hits = [0u8; BLOCK];
+    for (at, hit) in hits.iter_mut().enumerate() {
+        *hit = u8::from(wanted([block[at], block[at + 1], block[at + 2], block[at + 3]]));
+    }
+    // The product gathers the lowest bit of each byte into the highest byte.
+    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    std::hint::black_box(&hits).as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight))
+}
+
+/// Whether `byte` is in a range, without a branch.
+#[inline(always)]
+pub(super) fn within(byte: u8, first: u8, last: u8) -> bool {
+    byte.wrapping_sub(first) <= last - first
 }
 
 /// The characters at the end of `text` that `belongs` accepts, up to the length of a long word.
@@ -92,12 +107,20 @@ pub(super) fn window(text: &str, bytes: usize) -> &str {
 
 /// `text` after the first of `prefixes` that it starts with.
 pub(super) fn after_any<'a>(text: &'a str, prefixes: &[&str]) -> Option<&'a str> {
-    prefixes.iter().find_map(|prefix| text.strip_prefix(prefix))
+    let first = text.as_bytes().first();
+    prefixes
+        .iter()
+        .filter(|prefix| prefix.as_bytes().first() == first)
+        .find_map(|prefix| text.strip_prefix(prefix))
 }
 
 /// `text` before the first of `suffixes` that it ends with.
 pub(super) fn before_any<'a>(text: &'a str, suffixes: &[&str]) -> Option<&'a str> {
-    suffixes.iter().find_map(|suffix| text.strip_suffix(suffix))
+    let last = text.as_bytes().last();
+    suffixes
+        .iter()
+        .filter(|suffix| suffix.as_bytes().last() == last)
+        .find_map(|suffix| text.strip_suffix(suffix))
 }
 
 /// Whether `table` has `word`, in any ASCII case.

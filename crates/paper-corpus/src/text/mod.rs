@@ -1,5 +1,7 @@
 //! From prose to sentences, tokens and vocabularies.
 
+#[cfg(test)]
+mod properties;
 mod sentences;
 mod tokens;
 mod vocabulary;

@@ -303,6 +303,7 @@ impl Convention {
             Some(Role::Names(Section::Abstract)) => true,
             Some(Role::Drop(DropReason::References)) => is_in_tail && !candidate.text.eq("Reference"),
             Some(Role::Drop(DropReason::FrontMatter)) => false,
+            Some(Role::Closing) => is_in_tail && candidate.is_capitals && candidate.precedes_prose,
             Some(Role::Drop(DropReason::Appendix)) => {
                 is_in_tail && (is_in_style || !candidate.text.ends_with('.')) && candidate.text.len() < 60
             }

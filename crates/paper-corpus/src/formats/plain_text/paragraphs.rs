@@ -53,8 +53,13 @@ impl<'a> Layout<'a> {
             if !is_unbroken {
                 continue;
             }
-            let item = shape::after_bullet(&line.text)
-                .filter(|_| !(is_adjacent && is_open && line.text.starts_with('–')));
+            let item = shape::after_bullet(&line.text).filter(|_| {
+                !(is_adjacent
+                    && is_open
+                    && self.is_full(last)
+                    && !last.ends_with(':')
+                    && line.text.starts_with(|c: char| c == '–' || c.is_ascii_digit()))
+            });
             let text = item.unwrap_or(&line.text);
             let goes_on =
                 is_adjacent || (is_open && (!text.starts_with(char::is_uppercase) || self.was_cut(last)));
@@ -107,6 +112,9 @@ impl<'a> Layout<'a> {
         let is_finished = ends_sentence(text);
         if shape::is_code(text) || is_page_number(text) {
             return false;
+        }
+        if is_open && !line.follows_gap && shape.pieces == 1 && text.contains('/') {
+            return true; // the rest of a link
         }
         if !self.has_debris {
             return shape.is_worded(3) || (!line.follows_gap && is_finished);
@@ -196,7 +204,7 @@ fn without_footnote_marks(text: &str) -> String {
     let mut done = 0;
     for stop in memchr::memchr_iter(b'.', bytes) {
         let follows_word =
-            stop >= 4 && bytes[stop - 4..stop].iter().all(|b| b.is_ascii_lowercase() || *b == b')');
+            stop >= 3 && bytes[stop - 3..stop].iter().all(|b| b.is_ascii_lowercase() || *b == b')');
         if follows_word && matches!(bytes[stop + 1..], [b'1'..=b'9'] | [b'1'..=b'9', b' ', b'A'..=b'Z', ..]) {
             plain.push_str(&text[done..=stop]);
             done = stop + 2;

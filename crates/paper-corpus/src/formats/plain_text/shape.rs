@@ -1,6 +1,10 @@
 //! What a line looks like: prose, a caption, a footnote, or debris.
 
-/// Words that prose can hardly do without, and tables and axis labels mostly do. Sorted.
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
+/// Words that prose can hardly do without, and tables and axis labels mostly do.
 #[rustfmt::skip]
 const FUNCTION_WORDS: &[&str] = &[
     "all", "also", "an", "and", "any", "are", "as", "at", "be", "but", "by", "can", "each", "for", "from", "has",
@@ -12,6 +16,12 @@ const FLOATS: &[&str] = &["Figure", "Fig.", "Fig", "Table", "Tab.", "Algorithm",
 const PSEUDOCODE: &[&str] = &[
     "Input:", "Inputs:", "Output:", "Outputs:", "Require:", "Ensure:", "Initialize:", "Result:", "end for",
     "end if", "end while", "|",
+];
+/// Found in the footnotes of a first page, whose marks are often lost.
+#[rustfmt::skip]
+const AUTHOR_NOTES: &[&str] = &[
+    "Equal contribution", "es equal contribution", "contributed equally", "Corresponding author", "Correspondence to",
+    "ork done while", "ork done during", "ork was done while", "ork was done during", "ork performed while",
 ];
 const BULLETS: [char; 7] = ['-', '*', '•', '–', '◦', '▪', '●'];
 
@@ -30,17 +40,17 @@ impl Shape {
         let mut shape = Self::default();
         for piece in text.split_ascii_whitespace() {
             shape.pieces += 1;
-            let word = piece.trim_matches(|c: char| c.is_ascii_punctuation() || "“”‘’".contains(c));
-            let is_spelled = word.chars().all(|c| is_text_letter(c) || "-'’/—–".contains(c));
+            let word =
+                piece.trim_matches(|c: char| c.is_ascii_punctuation() || matches!(c, '“' | '”' | '‘' | '’'));
+            let is_spelled =
+                word.chars().all(|c| is_text_letter(c) || matches!(c, '-' | '\'' | '’' | '/' | '—' | '–'));
             if is_spelled && word.len() == 2 && !word.bytes().any(|b| b"aeiouyAEIOUY".contains(&b)) {
                 continue;
             }
             if is_spelled && (word.len() > 1 || piece == "a") {
                 shape.words += 1;
                 shape.lower_case_words += usize::from(word.starts_with(char::is_lowercase));
-                let is_function =
-                    word.len() <= 5 && FUNCTION_WORDS.binary_search(&&*word.to_ascii_lowercase()).is_ok();
-                shape.function_words += usize::from(is_function);
+                shape.function_words += usize::from(is_function_word(word));
             } else if word.starts_with(|c: char| c.is_ascii_digit()) {
                 // The years of citations are part of prose.
                 *(if has_year(word) { &mut shape.words } else { &mut shape.numbers }) += 1;
@@ -53,6 +63,16 @@ impl Shape {
     pub fn is_worded(self, tenths: usize) -> bool {
         self.words > 0 && self.words * 10 >= self.pieces * tenths
     }
+}
+
+fn is_function_word(word: &str) -> bool {
+    /// Short words compare faster as numbers.
+    fn packed(word: &str) -> u64 {
+        word.bytes().fold(0, |packed, byte| packed << 8 | u64::from(byte.to_ascii_lowercase()))
+    }
+    static PACKED: LazyLock<FxHashSet<u64>> =
+        LazyLock::new(|| FUNCTION_WORDS.iter().map(|word| packed(word)).collect());
+    word.len() <= 5 && PACKED.contains(&packed(word))
 }
 
 /// A letter that is not Greek or mathematical.
@@ -81,7 +101,8 @@ pub(super) fn is_in_capitals(text: &str) -> bool {
 
 /// A list item's text.
 pub(super) fn after_bullet(text: &str) -> Option<&str> {
-    let rest = text.strip_prefix(BULLETS)?;
+    let after_number = || text.strip_prefix(|c: char| c.is_ascii_digit())?.strip_prefix('.');
+    let rest = text.strip_prefix(BULLETS).or_else(after_number)?;
     (rest.starts_with(' ') || text.starts_with('•')).then(|| rest.trim_start())
 }
 
@@ -112,20 +133,23 @@ pub(crate) fn caption_mark(text: &str) -> Option<char> {
 
 /// "1See also", "∗Equal contribution" or "2https://example.org".
 pub(super) fn is_footnote(text: &str) -> bool {
-    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || "*∗⋆†‡§¶^".contains(c));
-    let mark = &text[..text.len() - rest.len()];
-    let is_number = mark.bytes().all(|b| b.is_ascii_digit());
-    let rest = if is_number || mark == "*" { rest } else { rest.trim_start() };
-    let opens_sentence = matches!(
-        rest.as_bytes(),
-        [b'A'..=b'Z', b'a'..=b'z', ..]
-            | [b'A', b' ', ..]
-            | [b'E' | b'I', b'.', ..]
-            | [b'A'..=b'Z', b'A'..=b'Z', b'A'..=b'Z', ..]
-    );
-    (1..=if is_number { 2 } else { 6 }).contains(&mark.len())
-        && (opens_sentence
-            || ["http", " http", "www.", "github."].iter().any(|start| rest.starts_with(start)))
+    let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let after_sign = text.trim_start_matches(['*', '∗', '⋆', '†', '‡', '¶', '˚']);
+    let is_marked = if after_number.len() < text.len() {
+        let is_word = after_number.bytes().take_while(u8::is_ascii_lowercase).count() >= 5;
+        let is_sentence = matches!(
+            after_number.as_bytes(),
+            [b'A'..=b'Z', b'a'..=b'z', ..]
+                | [b'A', b' ', ..]
+                | [b'E' | b'I', b'.', ..]
+                | [b'A'..=b'Z', b'A'..=b'Z', b'A'..=b'Z', ..]
+        );
+        let is_link = ["http", " http", "www."].iter().any(|start| after_number.starts_with(start));
+        text.len() - after_number.len() <= 2 && (is_word || is_sentence || is_link)
+    } else {
+        after_sign.len() < text.len() && !text.starts_with("* ") && Shape::of(after_sign).is_worded(6)
+    };
+    is_marked || (text.len() < 160 && AUTHOR_NOTES.iter().any(|note| text.contains(note)))
 }
 
 /// Pseudocode, a table's row, or the encoded source that some drawing programs hide in a figure.
