@@ -5,7 +5,7 @@ use burn::module::Module;
 use paper_corpus::Section;
 use paper_train::log_odds_of;
 
-use crate::batch::Batch;
+use crate::batch::{Batch, Part};
 use crate::{EncodedPaper, Mhcnn};
 
 /// A paper's rating, with the weights that the model gave at each level.
@@ -46,19 +46,25 @@ impl Mhcnn {
     /// Rates one paper and says where the attention went. Attention weighs windows; here each window's
     /// weight is shared equally among the words or sentences in it.
     pub fn attend(&self, paper: &EncodedPaper) -> Attention {
-        let (model, batch) = (self.valid(), Batch::new(&[paper], self.config(), None));
+        self.attend_batch(&[paper]).remove(0)
+    }
+
+    /// [`attend`](Self::attend) for several papers in one pass, which is faster.
+    pub fn attend_batch(&self, papers: &[&EncodedPaper]) -> Vec<Attention> {
+        let (model, batch) = (self.valid(), Batch::new(papers, self.config(), None));
         let (sentences, over_words) = model.sentence.forward_with_attention(&model.word_input(&batch));
         let (bodies, over_sentences) =
             model.section.forward_with_attention(&Ragged::lookup(sentences.clone(), batch.bodies.clone()));
-        let (vector, over_sections) =
+        let (vectors, over_sections) =
             model.paper.forward_with_attention(&model.paper_input(&batch, sentences, bodies));
 
+        let origins: Vec<_> = papers.iter().flat_map(|paper| &paper.origins).collect();
         let sentence = |row: usize, weight: f32| SentenceAttention {
-            index: paper.origins[row].1,
+            index: origins[row].1,
             weight,
             words: spread(&over_words, row, batch.sentences[row].len()),
         };
-        let sections = batch.papers[0].iter().zip(&over_sections[0]).map(|(part, &weight)| {
+        let section = |(part, &weight): (&Part, &f32)| {
             let sentences = match part.section {
                 Section::Authors => Vec::new(),
                 Section::Title => vec![sentence(part.row, 1.0)],
@@ -69,8 +75,12 @@ impl Mhcnn {
                 }
             };
             SectionAttention { section: part.section, weight, sentences }
-        });
-        Attention { log_odds: log_odds_of(model.head.logits(vector))[0], sections: sections.collect() }
+        };
+        let paper = |(index, log_odds): (usize, f64)| Attention {
+            log_odds,
+            sections: batch.papers[index].iter().zip(&over_sections[index]).map(section).collect(),
+        };
+        log_odds_of(model.head.logits(vectors)).into_iter().enumerate().map(paper).collect()
     }
 }
 

@@ -19,6 +19,15 @@ pub(crate) struct Decoded<'a> {
     pub warning: Option<String>,
 }
 
+/// Reads a whole text file as people save them: UTF-8, UTF-16 or Windows-1252, with any line ends.
+///
+/// # Errors
+/// If the file cannot be read.
+pub fn read_text(path: impl AsRef<std::path::Path>) -> crate::Result<String> {
+    let bytes = std::fs::read(&path).map_err(|cause| crate::Error::io(path, cause))?;
+    Ok(decode(&bytes).text.into_owned())
+}
+
 /// Decodes a whole file. Clean UTF-8 is borrowed.
 pub(crate) fn decode(bytes: &[u8]) -> Decoded<'_> {
     let (text, warning) = match utf16(bytes) {

@@ -23,6 +23,7 @@ mod text;
 pub use atomic::write_atomically;
 pub use check::{Check, Duplicate, Giveaway, ModelLimits, SectionSummary, Sign};
 pub use corpus::{Conversion, Corpus, Event, Parts, ROUNDS};
+pub use decode::read_text;
 pub use error::{Error, Place, Result};
 pub use labels::Labels;
 pub use limits::Limits;

@@ -3,3 +3,16 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod error;
+mod rater;
+pub mod report;
+
+pub use error::{Error, Result};
+pub use mhcnn::{Cut, FlatConfig, FlatKind, MhcnnConfig, PoolingKind};
+pub use paper_corpus::{Corpus, Paper, Reader, Section};
+pub use paper_train::metrics::{Estimate, Evaluation};
+pub use paper_train::{DeviceChoice, Precision, Progress, Selection, TrainConfig};
+pub use rater::{
+    Explanation, Rater, RaterConfig, RaterKind, Rating, Record, SectionShares, Share, TrainingData,
+};
+pub use text_baselines::{Kind as SparseKind, TfIdfSettings};

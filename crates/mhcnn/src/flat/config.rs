@@ -18,6 +18,17 @@ pub enum FlatKind {
     CLstm,
 }
 
+impl FlatKind {
+    /// The baseline's short name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Cnn => "cnn",
+            Self::Lstm => "lstm",
+            Self::CLstm => "c-lstm",
+        }
+    }
+}
+
 /// The shape of a [`Flat`](super::Flat) model.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -3,8 +3,12 @@
 mod check;
 mod console;
 mod convert;
+mod evaluate;
+mod options;
+mod rate;
 mod reading;
 mod segment;
+mod train;
 
 use std::process::ExitCode;
 
@@ -24,6 +28,12 @@ struct Arguments {
 enum Command {
     /// Show how papers divide into sections
     Segment(segment::Arguments),
+    /// Give papers a probability of acceptance
+    Rate(rate::Arguments),
+    /// Train a rater on a corpus
+    Train(train::Arguments),
+    /// Score a rater on a corpus's test papers
+    Evaluate(evaluate::Arguments),
     /// Get, build and check corpora
     #[command(subcommand)]
     Data(DataCommand),
@@ -45,6 +55,9 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Outcome {
     match command {
         Command::Segment(arguments) => segment::run(arguments),
+        Command::Rate(arguments) => rate::run(arguments),
+        Command::Train(arguments) => train::run(arguments),
+        Command::Evaluate(arguments) => evaluate::run(arguments),
         Command::Data(command) => match command {
             DataCommand::Convert(arguments) => convert::run(arguments),
             DataCommand::Check(arguments) => check::run(arguments),

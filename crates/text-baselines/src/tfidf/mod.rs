@@ -55,7 +55,8 @@ impl TfIdfSettings {
         Self { sublinear, ..self }
     }
 
-    fn check(&self) -> Result<()> {
+    /// Names the first setting that is out of range.
+    pub fn check(&self) -> Result<()> {
         check_setting("max_ngram", self.max_ngram, (1..=8).contains(&self.max_ngram), "between 1 and 8")?;
         check_count("min_df", self.min_df)?;
         check_count("max_features", self.max_features.unwrap_or(1))

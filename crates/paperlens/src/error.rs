@@ -1,0 +1,76 @@
+//! What can go wrong in a pipeline.
+
+use std::path::PathBuf;
+
+use paper_corpus::Place;
+use paper_train::ModelFileError;
+
+/// The result of training, loading or using a rater.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A failure whose message names the place and the cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file could not be read or written.
+    #[error("{}: {cause}", path.display())]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+    /// A file of settings, word vectors or results is not as its format requires.
+    #[error("{place}: {cause}")]
+    Invalid {
+        /// Where the fault is.
+        place: Place,
+        /// What is wrong.
+        cause: String,
+    },
+    /// A model file cannot be used.
+    #[error("{}: {cause}", path.display())]
+    ModelFile {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: ModelFileError,
+    },
+    /// A paper lacks what the job needs.
+    #[error("paper `{id}` {cause}")]
+    Paper {
+        /// The paper's id.
+        id: String,
+        /// What it lacks.
+        cause: &'static str,
+    },
+    /// Papers could not be read, or split for training.
+    #[error(transparent)]
+    Corpus(#[from] paper_corpus::Error),
+    /// A model's setting is out of range.
+    #[error(transparent)]
+    Model(#[from] mhcnn::Error),
+    /// A neural model could not be trained, or the device is missing.
+    #[error(transparent)]
+    Training(#[from] paper_train::Error),
+    /// A sparse model could not be fitted.
+    #[error(transparent)]
+    Baseline(#[from] text_baselines::Error),
+    /// A score could not be computed.
+    #[error(transparent)]
+    Metric(#[from] paper_train::metrics::MetricError),
+}
+
+impl Error {
+    pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {
+        |cause| Self::Io { path: path.into(), cause }
+    }
+
+    pub(crate) fn invalid(place: Place, cause: impl std::fmt::Display) -> Self {
+        Self::Invalid { place, cause: cause.to_string() }
+    }
+
+    pub(crate) fn setting(name: &'static str, cause: impl Into<String>) -> Self {
+        mhcnn::Error::Setting { name, cause: cause.into() }.into()
+    }
+}

@@ -1,0 +1,139 @@
+//! Everything that decides a training run, and each kind's preset.
+
+use std::path::PathBuf;
+
+use mhcnn::{FlatConfig, FlatKind, MhcnnConfig};
+use paper_corpus::{ROUNDS, Section};
+use paper_train::{Precision, Selection, TrainConfig};
+use serde::{Deserialize, Serialize};
+use text_baselines::TfIdfSettings;
+
+use crate::{Error, RaterKind, Result};
+
+/// How to train a [`Rater`](crate::Rater). With the corpus, it decides the model bit for bit on the CPU.
+///
+/// Start from a kind's preset with [`new`](Self::new). Each kind reads only the groups that concern it,
+/// and only those are serialised.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RaterConfig {
+    kind: RaterKind,
+    /// The sections that the model may read.
+    pub sections: Vec<Section>,
+    /// Which folds train, validate and test: 0 to 4.
+    pub round: usize,
+    /// Decides the first weights, the order of the papers and the dropout.
+    pub seed: u64,
+    /// How the model file stores numbers.
+    pub precision: Precision,
+    /// A GloVe, word2vec or fastText text file that a neural model's word vectors start from. Its
+    /// dimension replaces the setting `embedding`.
+    pub vectors: Option<PathBuf>,
+    /// The model of `mhcnn` and `mhcnn-tuned`, and the neural member of `stacked`.
+    pub mhcnn: MhcnnConfig,
+    /// The model of `cnn`, `lstm` and `c-lstm`.
+    pub flat: FlatConfig,
+    /// How a neural model is trained.
+    pub train: TrainConfig,
+    /// The features of the sparse baselines.
+    pub tfidf: TfIdfSettings,
+    /// Into how many parts `stacked` cuts the training papers, to learn its weights on held-out scores.
+    pub folds: usize,
+}
+
+impl RaterConfig {
+    /// The preset of a kind.
+    pub fn new(kind: RaterKind) -> Self {
+        let tuned = matches!(kind, RaterKind::Stacked | RaterKind::MhcnnTuned);
+        let mut train = TrainConfig::default();
+        if tuned {
+            (train.select, train.learning_rate, train.epochs) = (Selection::Auc, 3e-3, 10);
+        }
+        Self {
+            kind,
+            sections: Section::ALL.into(),
+            round: 0,
+            seed: 0,
+            precision: Precision::F32,
+            vectors: None,
+            mhcnn: if tuned { MhcnnConfig::tuned() } else { MhcnnConfig::paper() },
+            flat: FlatConfig::new(if let RaterKind::Flat(kind) = kind { kind } else { FlatKind::Cnn }),
+            train,
+            tfidf: TfIdfSettings::default().with_sublinear(true).with_min_df(2),
+            folds: 3,
+        }
+    }
+
+    /// The kind whose preset this began as.
+    pub fn kind(&self) -> RaterKind {
+        self.kind
+    }
+
+    /// Hides a section from the model. Without [`Section::Authors`] it is blind.
+    #[must_use]
+    pub fn without(mut self, section: Section) -> Self {
+        self.sections.retain(|&kept| kept != section);
+        self
+    }
+
+    /// Names the first setting that is out of range.
+    pub fn check(&self) -> Result<()> {
+        if self.sections.is_empty() {
+            return Err(Error::setting("sections", "must keep at least one section"));
+        }
+        if self.round >= ROUNDS {
+            return Err(Error::setting(
+                "round",
+                format!("must be from 0 to {}, but is {}", ROUNDS - 1, self.round),
+            ));
+        }
+        if !(2..=20).contains(&self.folds) {
+            return Err(Error::setting("folds", format!("must be from 2 to 20, but is {}", self.folds)));
+        }
+        if matches!(self.kind, RaterKind::Flat(kind) if kind != self.flat.kind) {
+            return Err(Error::setting(
+                "flat.kind",
+                format!("must agree with the rater's kind, `{}`", self.kind),
+            ));
+        }
+        self.mhcnn.check()?;
+        self.flat.check()?;
+        self.tfidf.check()?;
+        Ok(self.train.check()?)
+    }
+}
+
+impl Default for RaterConfig {
+    fn default() -> Self {
+        Self::new(RaterKind::default())
+    }
+}
+
+impl Serialize for RaterConfig {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        use serde::ser::SerializeMap;
+
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("kind", &self.kind)?;
+        map.serialize_entry("sections", &self.sections)?;
+        map.serialize_entry("round", &self.round)?;
+        map.serialize_entry("seed", &self.seed)?;
+        map.serialize_entry("precision", &self.precision)?;
+        match self.kind {
+            RaterKind::Random => return map.end(),
+            RaterKind::Sparse(_) => {
+                return map.serialize_entry("tfidf", &self.tfidf).and_then(|()| map.end());
+            }
+            RaterKind::Flat(_) => map.serialize_entry("flat", &self.flat)?,
+            RaterKind::Mhcnn | RaterKind::MhcnnTuned => map.serialize_entry("mhcnn", &self.mhcnn)?,
+            RaterKind::Stacked => {
+                map.serialize_entry("folds", &self.folds)?;
+                map.serialize_entry("mhcnn", &self.mhcnn)?;
+            }
+        }
+        map.serialize_entry("vectors", &self.vectors)?;
+        map.serialize_entry("train", &self.train)?;
+        map.end()
+    }
+}

@@ -1,0 +1,81 @@
+//! A rater as a model file.
+
+use std::path::Path;
+
+use burn::tensor::Device;
+use paper_corpus::{PREPROCESSING_VERSION, write_atomically};
+use paper_train::{ModelFile, ModelFileError};
+
+use super::model::Model;
+use crate::{Error, Rater, RaterConfig, Result};
+
+const BUILT_IN: &[u8] = include_bytes!("../../models/rater.safetensors");
+
+impl Rater {
+    /// The model that ships with the crate. Its card is `docs/model-card.md` in the repository.
+    pub fn built_in(device: &Device) -> Result<Self> {
+        Self::from_bytes("the built-in model", BUILT_IN, device)
+    }
+
+    /// Reads a model file, which may have been trained on any backend.
+    pub fn load(path: impl AsRef<Path>, device: &Device) -> Result<Self> {
+        let path = path.as_ref();
+        Self::from_bytes(path, &std::fs::read(path).map_err(Error::io(path))?, device)
+    }
+
+    /// Reads a model file's content. Errors call it `name`.
+    pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8], device: &Device) -> Result<Self> {
+        Self::decode(bytes, device).map_err(|cause| Error::ModelFile { path: name.as_ref().into(), cause })
+    }
+
+    /// Writes one safetensors file that holds all that the model needs. If that fails, an older file at
+    /// `path` stays whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let bytes = self.encode().map_err(|cause| Error::ModelFile { path: path.into(), cause })?;
+        Ok(write_atomically(path, |file| file.write_all(&bytes))?)
+    }
+
+    fn encode(&self) -> std::result::Result<Vec<u8>, ModelFileError> {
+        let mut file = ModelFile::default();
+        file.put("task", &"rating")?;
+        file.put("preprocessing_version", &PREPROCESSING_VERSION)?;
+        file.put("config", &self.config)?;
+        file.put("record", &self.record)?;
+        self.model.store(&mut file)?;
+        file.to_bytes(self.config.precision)
+    }
+
+    fn decode(bytes: &[u8], device: &Device) -> std::result::Result<Self, ModelFileError> {
+        let mut file = ModelFile::from_bytes(bytes)?;
+        let task: String = file.take("task")?;
+        if task != "rating" {
+            return Err(ModelFileError::Foreign(format!("it is a model for {task}, not for rating")));
+        }
+        let version: u32 = file.take("preprocessing_version")?;
+        if version != PREPROCESSING_VERSION {
+            let cause = format!(
+                "it needs preprocessing version {version}, and this release has {PREPROCESSING_VERSION}"
+            );
+            return Err(ModelFileError::Foreign(cause));
+        }
+        let config: RaterConfig = file.take("config")?;
+        Ok(Self {
+            model: Model::load(config.kind(), &mut file, device)?,
+            record: file.take("record")?,
+            config,
+        })
+    }
+}
+
+/// The model as a file of the configured precision gives it back, so that what is measured is what is saved.
+pub(super) fn as_stored(model: Model, config: &RaterConfig, device: &Device) -> Result<Model> {
+    if config.precision == paper_train::Precision::F32 {
+        return Ok(model);
+    }
+    let mut file = ModelFile::default();
+    let bytes = model.store(&mut file).and_then(|()| file.to_bytes(config.precision));
+    let stored =
+        bytes.and_then(|bytes| Model::load(config.kind(), &mut ModelFile::from_bytes(&bytes)?, device));
+    stored.map_err(|cause| Error::setting("precision", format!("is too low for this model ({cause})")))
+}

@@ -1,0 +1,124 @@
+//! Training a model on a corpus, and rating papers with it.
+
+mod config;
+mod file;
+pub(crate) mod job;
+mod kind;
+mod model;
+pub(crate) mod neural;
+pub(crate) mod rating;
+mod record;
+mod settings_file;
+pub(crate) mod sparse;
+mod vectors;
+
+use burn::tensor::Device;
+use paper_corpus::{Corpus, Paper, tokens};
+use paper_train::Progress;
+use paper_train::metrics::Evaluation;
+
+pub use config::RaterConfig;
+pub use kind::RaterKind;
+pub use rating::{Explanation, Rating, SectionShares, Share};
+pub use record::{Record, TrainingData};
+
+use crate::{Error, Result};
+use job::{Decided, Job};
+use model::Model;
+use rating::Verdict;
+
+/// A trained model that gives papers a probability of acceptance. Threads can share one.
+#[derive(Debug, Clone)]
+pub struct Rater {
+    config: RaterConfig,
+    record: Record,
+    model: Model,
+}
+
+impl Rater {
+    /// Trains on the training papers of the configured round, and chooses on its validation papers. The test
+    /// papers are not read. `report` is called after each update of a neural model.
+    pub fn train(
+        corpus: &Corpus,
+        config: &RaterConfig,
+        device: &Device,
+        mut report: impl FnMut(Progress),
+    ) -> Result<Self> {
+        config.check()?;
+        let parts = corpus.round(config.round)?;
+        let (train, validation) = (Decided::new(&parts.train)?, Decided::new(&parts.validation)?);
+        let data = TrainingData::of(corpus, &train.papers);
+        if config.sections.iter().all(|section| data.sections[section] == 0.0) {
+            let cause = format!("keeps no section that the papers of `{}` have", corpus.name());
+            return Err(Error::setting("sections", cause));
+        }
+        let (model, histories) =
+            Model::train(Job { config, train: &train, validation: &validation, device }, &mut report)?;
+        let model = file::as_stored(model, config, device)?;
+        let validation =
+            Evaluation::of(&model.probabilities(&validation.papers, config)?, &validation.labels)?;
+        let record = Record { data, histories, cut: model.cut(&train.papers), validation, test: None };
+        Ok(Self { config: config.clone(), record, model })
+    }
+
+    /// The settings that it was trained with.
+    pub fn config(&self) -> &RaterConfig {
+        &self.config
+    }
+
+    /// Its data, training and measured quality.
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// Rates one paper. It fails if the paper has no word in the sections that the model reads.
+    pub fn rate(&self, paper: &Paper) -> Result<Rating> {
+        let verdict = self.model.verdicts(&[paper], &self.config, self.record.data.base_rate)?.remove(0);
+        self.rating(paper, verdict)
+    }
+
+    /// [`rate`](Self::rate) for each paper, in batches, which is faster. A paper's rating does not depend on
+    /// the others.
+    pub fn rate_all(&self, papers: &[&Paper]) -> Vec<Result<Rating>> {
+        let rate_batch =
+            |batch: &[&Paper]| match self.model.verdicts(batch, &self.config, self.record.data.base_rate) {
+                Ok(verdicts) => {
+                    batch.iter().zip(verdicts).map(|(paper, verdict)| self.rating(paper, verdict)).collect()
+                }
+                Err(_) => batch.iter().map(|paper| self.rate(paper)).collect::<Vec<_>>(),
+            };
+        papers.chunks(neural::BATCH).flat_map(rate_batch).collect()
+    }
+
+    /// Each paper's probability of acceptance alone, even that of an empty paper.
+    pub fn probabilities(&self, papers: &[&Paper]) -> Result<Vec<f64>> {
+        self.model.probabilities(papers, &self.config)
+    }
+
+    /// Scores the model on labelled papers of both classes.
+    pub fn evaluate(&self, papers: &[&Paper]) -> Result<Evaluation> {
+        let labels = Decided::new(papers)?.labels;
+        Ok(Evaluation::of(&self.probabilities(papers)?, &labels)?)
+    }
+
+    /// Scores the model on the test papers of its round, and keeps that in its [`Record`]. Do this last:
+    /// a choice made after seeing the result spoils it.
+    pub fn record_test(&mut self, corpus: &Corpus) -> Result<&Evaluation> {
+        let evaluation = self.evaluate(&corpus.round(self.config.round)?.test)?;
+        Ok(self.record.test.insert(evaluation))
+    }
+
+    fn rating(&self, paper: &Paper, verdict: Verdict) -> Result<Rating> {
+        let fault = |cause| Err(Error::Paper { id: paper.id.clone(), cause });
+        let mut read = self.config.sections.iter().flat_map(|&section| paper.section(section));
+        if !read.any(|text| tokens(text).next().is_some()) {
+            return fault("has no text in the sections that the model reads");
+        }
+        let Verdict { probability, sections, cut, explanation } = verdict;
+        if !probability.is_finite() {
+            return fault("got no finite score; the model's weights are out of range");
+        }
+        let warnings = self.record.data.mismatch(paper, &self.config.sections).into_iter().collect();
+        Ok(Rating { id: paper.id.clone(), probability, sections, cut, warnings, explanation })
+    }
+}

@@ -1,0 +1,113 @@
+//! The fitted model of each kind, behind one set of calls.
+
+use burn::tensor::Device;
+use mhcnn::{Cut, Flat, Mhcnn};
+use paper_corpus::Paper;
+use paper_train::{History, ModelFile, ModelFileError, Progress, probability};
+use sha2::{Digest, Sha256};
+
+use super::job::Job;
+use super::neural::{self, Network};
+use super::rating::{Verdict, log_odds};
+use super::sparse::Sparse;
+use crate::{Explanation, RaterConfig, RaterKind, Result, Share};
+
+#[derive(Debug, Clone)]
+pub(super) enum Model {
+    Mhcnn(Box<Mhcnn>),
+    Flat(Box<Flat>),
+    Sparse(Box<Sparse>),
+    Random,
+}
+
+impl Model {
+    pub fn train(job: Job, report: &mut dyn FnMut(Progress)) -> Result<(Self, Vec<History>)> {
+        match job.config.kind() {
+            RaterKind::Stacked | RaterKind::Mhcnn | RaterKind::MhcnnTuned => Mhcnn::train_on(job, report)
+                .map(|(model, history)| (Self::Mhcnn(model.into()), vec![history])),
+            RaterKind::Flat(_) => {
+                Flat::train_on(job, report).map(|(model, history)| (Self::Flat(model.into()), vec![history]))
+            }
+            RaterKind::Sparse(kind) => Ok((Self::Sparse(Sparse::train(kind, job)?.into()), Vec::new())),
+            RaterKind::Random => Ok((Self::Random, Vec::new())),
+        }
+    }
+
+    pub fn probabilities(&self, papers: &[&Paper], config: &RaterConfig) -> Result<Vec<f64>> {
+        let scores = match self {
+            Self::Mhcnn(model) => model.scores(papers),
+            Self::Flat(model) => model.scores(papers),
+            Self::Sparse(model) => return model.probabilities(papers, &config.sections),
+            Self::Random => return Ok(papers.iter().map(|paper| guess(paper, config.seed)).collect()),
+        };
+        Ok(scores.into_iter().map(probability).collect())
+    }
+
+    /// Rates one batch of papers, with reasons where the model has them.
+    pub fn verdicts(&self, papers: &[&Paper], config: &RaterConfig, base_rate: f64) -> Result<Vec<Verdict>> {
+        let baseline = log_odds(base_rate);
+        let alone = |log_odds: f64| Explanation {
+            baseline,
+            members: vec![Share { name: config.kind().name(), value: None, log_odds: log_odds - baseline }],
+            ..Explanation::default()
+        };
+        Ok(match self {
+            Self::Mhcnn(model) => {
+                let verdict = |(attention, cut): (mhcnn::Attention, Cut)| {
+                    let mut explanation = alone(attention.log_odds);
+                    explanation.spread(&attention, attention.log_odds - baseline);
+                    let sections =
+                        attention.sections.iter().map(|part| (part.section, part.weight.into())).collect();
+                    Verdict { probability: probability(attention.log_odds), sections, cut, explanation }
+                };
+                neural::attend(model, papers).into_iter().map(verdict).collect()
+            }
+            _ => {
+                let verdict = |probability| Verdict {
+                    probability,
+                    sections: Default::default(),
+                    cut: Cut::default(),
+                    explanation: alone(log_odds(probability)),
+                };
+                self.probabilities(papers, config)?.into_iter().map(verdict).collect()
+            }
+        })
+    }
+
+    pub fn cut(&self, papers: &[&Paper]) -> Cut {
+        match self {
+            Self::Mhcnn(model) => neural::total_cut(model, papers),
+            _ => Cut::default(),
+        }
+    }
+
+    pub fn store(&self, file: &mut ModelFile) -> std::result::Result<(), ModelFileError> {
+        match self {
+            Self::Mhcnn(model) => model.store("mhcnn", file),
+            Self::Flat(model) => model.store("flat", file),
+            Self::Sparse(model) => model.store(file),
+            Self::Random => Ok(()),
+        }
+    }
+
+    pub fn load(
+        kind: RaterKind,
+        file: &mut ModelFile,
+        device: &Device,
+    ) -> std::result::Result<Self, ModelFileError> {
+        Ok(match kind {
+            RaterKind::Stacked | RaterKind::Mhcnn | RaterKind::MhcnnTuned => {
+                Self::Mhcnn(Mhcnn::load("mhcnn", file, device)?.into())
+            }
+            RaterKind::Flat(_) => Self::Flat(Flat::load("flat", file, device)?.into()),
+            RaterKind::Sparse(_) => Self::Sparse(Sparse::load(file)?.into()),
+            RaterKind::Random => Self::Random,
+        })
+    }
+}
+
+/// A uniform draw that is the same whenever this seed meets this paper.
+fn guess(paper: &Paper, seed: u64) -> f64 {
+    let hash = Sha256::new().chain_update(seed.to_le_bytes()).chain_update(&paper.id).finalize();
+    f64::from(u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]])) / f64::from(u32::MAX)
+}

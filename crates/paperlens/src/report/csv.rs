@@ -1,0 +1,44 @@
+//! Ratings as CSV.
+
+use std::io::{self, Write};
+
+use paper_corpus::{Paper, Section};
+
+use crate::Rating;
+
+/// Writes one row a paper: its id, title and probability, and each section's weight.
+#[derive(Debug)]
+pub struct CsvReport<W: Write> {
+    writer: csv::Writer<W>,
+}
+
+impl<W: Write> CsvReport<W> {
+    /// Writes the header.
+    pub fn new(out: W) -> io::Result<Self> {
+        let mut report = Self { writer: csv::Writer::from_writer(out) };
+        report.write(["id", "title", "probability"].into_iter().chain(Section::ALL.map(Section::name)))?;
+        Ok(report)
+    }
+
+    /// Writes a paper's row.
+    pub fn add(&mut self, paper: &Paper, rating: &Rating) -> io::Result<()> {
+        let weights = Section::ALL
+            .map(|section| rating.sections.get(&section).map_or_else(String::new, |w| format!("{w:.4}")));
+        self.write(
+            [as_text(&paper.id), as_text(&paper.title), format!("{:.6}", rating.probability)]
+                .into_iter()
+                .chain(weights),
+        )
+    }
+
+    fn write(&mut self, cells: impl Iterator<Item = impl AsRef<[u8]>>) -> io::Result<()> {
+        self.writer.write_record(cells)?;
+        self.writer.flush()
+    }
+}
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe marks it as text.
+fn as_text(cell: &str) -> String {
+    let cell = cell.replace(char::is_control, " ");
+    if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+}
