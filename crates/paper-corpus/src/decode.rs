@@ -79,6 +79,19 @@ fn unix_line_ends(text: Cow<'_, str>) -> Cow<'_, str> {
     }
 }
 
+/// Text pasted from a web page or a terminal, without its no-break spaces and colour codes.
+pub(crate) fn unpasted(text: &str) -> Cow<'_, str> {
+    if !text.contains('\u{a0}') && !text.contains('\x1b') {
+        return text.into();
+    }
+    let mut pieces = text.split("\x1b[");
+    let first = pieces.next();
+    let rest = pieces.map(|piece| {
+        piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m').unwrap_or(piece)
+    });
+    first.into_iter().chain(rest).collect::<String>().replace('\u{a0}', " ").into()
+}
+
 /// [`decode`] for a file too large to hold: reads any bytes, and yields UTF-8.
 pub(crate) struct DecodedStream<R> {
     source: R,

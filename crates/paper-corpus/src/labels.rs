@@ -49,7 +49,11 @@ impl Labels {
         let head = decode(&start).text.into_owned();
         let source = Source::new(Cursor::new(start).chain(file), path, Limits::default().text_bytes);
         let mut labels = Self::default();
-        if let Some(layout) = json_layout(&head) {
+        if head.trim().is_empty() {
+            return Err(invalid("the file is empty"));
+        }
+        let named_json = ["json", "jsonl"].contains(&detect::extension(path).as_str());
+        if let Some(layout) = json_layout(&head).or(named_json.then_some(Layout::Lines)) {
             for record in json::records(source, layout) {
                 let record = record?;
                 let (key, value) = record.parse()?;
@@ -146,8 +150,11 @@ fn name(row: &Paper) -> &str {
     if row.id.is_empty() { &row.title } else { &row.id }
 }
 
-/// `papers/a.tex` names the paper `a`.
+/// `papers/a.tex` names the paper `a`, and a spreadsheet's `7.0` the paper `7`.
 fn file_id(id: &str) -> Option<String> {
+    if let Some(whole) = id.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()) {
+        return Some(whole.into());
+    }
     let name = id
         .trim_end_matches(['/', '\\'])
         .rsplit(['/', '\\'])

@@ -1,4 +1,4 @@
-//! Reads scientific papers into sections, sentences and tokens.
+#![doc = include_str!("../README.md")]
 
 mod atomic;
 mod check;

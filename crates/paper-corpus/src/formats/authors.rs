@@ -6,24 +6,25 @@ const SUFFIXES: &[&str] = &["Jr", "Jr.", "Sr", "Sr.", "II", "III", "IV"];
 /// How the words of a notice start, in lower case.
 const NOTICES: &[&str] =
     &["affiliation", "address", "correspond", "keyword", "preprint", "conference", "arxiv"];
+const LONGEST_NAME: usize = 100;
 const LABELS: [&str; 5] = ["authors:", "author:", "author(s):", "by:", "by "];
 
 /// The names in one string, however they are separated.
 pub(crate) fn in_list(text: &str) -> Vec<String> {
     let text = text.trim();
     // A list as Python or JSON prints it.
-    if let Some(inner) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-        if let Ok(names) = serde_json::from_str(text) {
-            return names;
-        }
-        let quoted = inner.replace("', ", "\n").replace("\", ", "\n").replace("','", "\n");
-        let names = quoted.lines().map(|name| name.trim_matches([' ', '\'', '"']));
-        return if quoted.contains('\n') {
-            names.map(given_name_first).collect()
-        } else {
-            in_list(names.collect::<String>().trim_matches(['[', ']']))
-        };
-    }
+    let Some(inner) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
+        return separated(text);
+    };
+    serde_json::from_str(text).unwrap_or_else(|_| {
+        let quoted = inner.replace("', ", ";").replace("\", ", ";").replace("','", ";");
+        separated(
+            &quoted.split(';').map(|name| name.trim_matches([' ', '\'', '"'])).collect::<Vec<_>>().join(";"),
+        )
+    })
+}
+
+fn separated(text: &str) -> Vec<String> {
     let joined = text.replace(" and ", "\n").replace(" & ", "\n");
     let parts =
         joined.split([';', '|', '\n']).map(|part| part.trim_matches(|c: char| c == ',' || c.is_whitespace()));
@@ -44,7 +45,7 @@ pub(crate) fn in_list(text: &str) -> Vec<String> {
             // "Example, A., Sample, B." is two people.
             let is_initials =
                 name.split([' ', '-']).all(|word| word.ends_with('.') && !word.contains(char::is_lowercase));
-            match names.last_mut() {
+            match names.last_mut().filter(|last| last.len() < LONGEST_NAME) {
                 Some(last) if SUFFIXES.contains(&name.as_str()) => *last = format!("{last} {name}"),
                 Some(last) if is_initials => *last = format!("{name} {last}"),
                 _ => names.push(name),
@@ -123,10 +124,9 @@ fn in_line(line: &str) -> (Vec<String>, bool) {
             None if words.len() == 1 => return (names, false),
             None => names.extend(divide(&words)),
             Some(at) => {
-                // "Ada Example Harbour University" has a name; "Harbour State University" has none.
-                let is_address = words[at].contains('@');
-                if at == 2 && is_address || at >= 3 && names.is_empty() && !words[..at].contains(&"The") {
-                    names.extend(divide(&words[..at]).into_iter().take(1).map(|_| words[..2].join(" ")));
+                // Before an affiliation on the same line, nothing shows where a name would end.
+                if at >= 2 && words[at].contains('@') {
+                    names.extend(divide(&words[..at]));
                 }
                 return (names, false);
             }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::decode::decode;
+use crate::decode::{decode, unpasted};
 use crate::formats::markdown;
 use crate::records::fields::Field;
 use crate::records::json::Layout;
@@ -77,7 +77,8 @@ pub(super) fn format(path: &Path, bytes: &[u8]) -> Result<Format, String> {
     if project::is_archive(bytes) {
         return Ok(Format::Document(Document::Latex));
     }
-    let head = decode(bytes).text;
+    let decoded = decode(bytes);
+    let head = unpasted(&decoded.text);
     if head.trim().is_empty() && bytes.len() < HEAD_BYTES {
         return Err("the file is empty".into());
     }
@@ -103,9 +104,11 @@ pub(super) fn format(path: &Path, bytes: &[u8]) -> Result<Format, String> {
     }
     let is_text = |field: &Field| matches!(field, Field::Section(Section::Title | Section::Abstract));
     let spreadsheet = named(&["csv", "tsv"]);
+    // One known column is a header only at the very top: further down, "Abstract" is a heading.
+    let first_line = head.lines().next().unwrap_or_default();
     let header = Header::find(&head, |fields| fields.len() > 1 && fields.iter().any(is_text))
         .filter(|header| spreadsheet || header.is_followed_by_a_row(&head))
-        .or_else(|| Header::find(&head, |fields| fields.iter().any(is_text)).filter(|_| spreadsheet));
+        .or_else(|| Header::find(first_line, |fields| spreadsheet && fields.iter().any(is_text)));
     if let Some(header) = header {
         return Ok(Format::Table(header));
     }
@@ -146,7 +149,7 @@ pub(crate) fn refuse_foreign(bytes: &[u8]) -> Result<(), &'static str> {
     if office { Err(OFFICE) } else { Ok(()) }
 }
 
-pub(super) fn extension(path: &Path) -> String {
+pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 

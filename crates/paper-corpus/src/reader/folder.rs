@@ -46,7 +46,8 @@ enum Kind {
     Project,
     /// A paper in another format, a corpus file, or a folder of them.
     Papers,
-    Pdf,
+    /// A file that is not read, but may be a paper as well as a figure; or a folder of them.
+    Foreign,
     Other,
 }
 
@@ -56,7 +57,10 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths: Vec<PathBuf> = listed.map_err(|cause| Error::io(folder, cause))?;
     paths.retain(|path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        !name.starts_with('.') && !NOT_PAPERS.iter().any(|start| name.starts_with(start))
+        // Marker leaves its statistics beside each paper.
+        !name.starts_with('.')
+            && !name.ends_with("_meta.json")
+            && !NOT_PAPERS.iter().any(|start| name.starts_with(start))
     });
     paths.sort();
     Ok(paths)
@@ -69,7 +73,7 @@ fn head(path: &Path) -> Vec<u8> {
 
 fn kind(path: &Path, depth: usize) -> Kind {
     if path.is_dir() {
-        // A link may lead back up; it is followed only where its own entries are the papers.
+        // Links may form a ring, so only those at the top are followed.
         let follow = depth < DEPTH && (depth == 0 || !path.is_symlink());
         let inside = if follow { entries(path).unwrap_or_default() } else { Vec::new() };
         let mut found = Kind::Other;
@@ -77,6 +81,7 @@ fn kind(path: &Path, depth: usize) -> Kind {
             match kind(&entry, depth + 1) {
                 Kind::Root | Kind::Project => return Kind::Project,
                 Kind::Papers => found = Kind::Papers,
+                Kind::Foreign if found == Kind::Other => found = Kind::Foreign,
                 _ => {}
             }
         }
@@ -86,7 +91,7 @@ fn kind(path: &Path, depth: usize) -> Kind {
         _ if path.exists() && !path.is_file() => Kind::Other,
         "tex" | "ltx" | "latex" if is_root(&decode(&head(path)).text) => Kind::Root,
         "tex" | "ltx" | "latex" => Kind::Fragment,
-        "pdf" => Kind::Pdf,
+        "pdf" | "doc" | "docx" | "odt" | "rtf" | "html" => Kind::Foreign,
         _ if detect::has_paper_extension(path) => Kind::Papers,
         // arXiv's downloads are named by their id alone, such as 1301.3781v3.
         extension
@@ -109,15 +114,18 @@ fn is_root(text: &str) -> bool {
 struct Survey(Vec<(PathBuf, Kind)>);
 
 impl Survey {
-    fn of(folder: &Path, expectation: &Expectation) -> Result<Self> {
-        let ignored =
-            |path: &PathBuf| path.canonicalize().is_ok_and(|path| expectation.ignored.contains(&path));
+    fn of(folder: &Path, expectation: &Expectation, depth: usize) -> Result<Self> {
+        let here = folder.canonicalize().map_err(|cause| Error::io(folder, cause))?;
+        let ignored = |path: &PathBuf| {
+            path.canonicalize()
+                .is_ok_and(|path| here.starts_with(&path) || expectation.ignored.contains(&path))
+        };
         let wanted = entries(folder)?.into_iter().filter(|path| !ignored(path));
-        let mut found: Vec<_> = wanted.map(|path| (path.clone(), kind(&path, 0))).collect();
+        let mut found: Vec<_> = wanted.map(|path| (path.clone(), kind(&path, depth))).collect();
         // A PDF beside its own source or conversion is neither a figure nor another paper.
-        let sources = found.iter().filter(|(_, kind)| !matches!(kind, Kind::Pdf | Kind::Other));
+        let sources = found.iter().filter(|(_, kind)| !matches!(kind, Kind::Foreign | Kind::Other));
         let converted: FxHashSet<String> = sources.map(|(path, _)| paper_id(path)).collect();
-        found.retain(|(path, kind)| *kind != Kind::Pdf || !converted.contains(&paper_id(path)));
+        found.retain(|(path, kind)| *kind != Kind::Foreign || !converted.contains(&paper_id(path)));
         Ok(Self(found))
     }
 
@@ -135,7 +143,7 @@ impl Survey {
         if labelled.collect::<FxHashSet<_>>().len() > 1 {
             return false;
         }
-        let supporting = self.count(&[Kind::Fragment, Kind::Pdf, Kind::Other]) > 0;
+        let supporting = self.count(&[Kind::Fragment, Kind::Foreign, Kind::Other]) > 0;
         match (self.count(&[Kind::Root]), self.count(&[Kind::Project])) {
             (0, 0) => self.count(&[Kind::Fragment]) > 0 && self.candidates() == 0,
             (0, 1) => !many,
@@ -157,7 +165,7 @@ impl Reader {
         }
         let mut members = aapr::files(folder);
         if members.is_empty() {
-            let survey = Survey::of(folder, expectation)?;
+            let survey = Survey::of(folder, expectation, depth)?;
             // Among many papers, a folder with LaTeX at its top is one of them.
             let many = expectation.many && depth == 0;
             if survey.is_one_project(expectation, many) {

@@ -9,13 +9,14 @@ use serde_json::Value;
 
 use super::Reader;
 use super::detect::{self, Document, Format, HEAD_BYTES, paper_id};
-use crate::decode::decode;
+use crate::decode::{decode, unpasted};
 use crate::formats::{aapr, markdown, peerread, plain_text, science_parse, tei};
 use crate::outline::Outline;
 use crate::project::Project;
+use crate::prose::normalise_title;
 use crate::records::fields::{Field, Fields, MISSING_ID};
 use crate::records::{Source, json, table};
-use crate::{Error, Paper, Place, Result, Segmented, latex};
+use crate::{Error, Paper, Place, Result, Section, Segmented, latex};
 
 pub(super) type Jobs<'a> = Box<dyn Iterator<Item = Result<Job<'a>>> + Send + 'a>;
 
@@ -132,9 +133,9 @@ impl Reader {
         self.within_limit(path, &bytes)?;
         let decoded = decode(&bytes);
         let mut outline = match format {
-            Document::Markdown => markdown::outline(&decoded.text, path, &self.limits)?,
+            Document::Markdown => markdown::outline(&unpasted(&decoded.text), path, &self.limits)?,
             Document::Tei => tei::outline(&decoded.text, path, &self.limits)?,
-            _ => plain_text::outline(&decoded.text),
+            _ => plain_text::outline(&unpasted(&decoded.text)),
         };
         outline.warnings.extend(decoded.warning);
         Ok(outline)
@@ -162,7 +163,7 @@ impl Reader {
             key.or_else(|| file_id().filter(|_| fields.has_a_section() && is_json_file(&place.path)));
         let paper = identified(fields, fallback, place)?;
         Ok(match latex {
-            Some(source) => source.complete(paper, self),
+            Some(source) => source.complete(with_plain_title(paper), self),
             None => Segmented::bare(paper),
         })
     }
@@ -186,10 +187,14 @@ fn identified(fields: Fields, fallback: Option<String>, place: &Place) -> Result
     Ok(paper)
 }
 
+/// A title that is raw text, read as a document's is.
+fn with_plain_title(paper: Paper) -> Paper {
+    Paper { title: normalise_title(&unpasted(&paper.title)), ..paper }
+}
+
 fn with_text(segmented: Segmented, place: &Place) -> Result<Segmented> {
     let paper = &segmented.paper;
-    if paper.title.is_empty() && crate::Section::BODY.iter().all(|&section| paper.section(section).is_empty())
-    {
+    if paper.title.is_empty() && Section::BODY.iter().all(|&section| paper.section(section).is_empty()) {
         return Err(Error::invalid(place.clone(), "no title, abstract or body text was found"));
     }
     Ok(segmented)
@@ -215,16 +220,19 @@ impl Job<'_> {
             }
             Self::Json { record, alone } => {
                 let mut segmented = reader.json_paper(&record, alone)?;
-                segmented.warnings.extend(record.warning.map(str::to_owned));
+                segmented.warnings.extend(record.warning);
                 Ok((record.place, segmented))
             }
-            Self::Row { row: table::Row { place, fields, warnings }, number } => {
+            Self::Row { row: table::Row { place, fields, mut warnings }, number } => {
                 let fallback =
                     (!fields.has(Field::Id)).then(|| format!("{}-{number}", paper_id(&place.path)));
-                let mut segmented =
-                    with_text(Segmented::bare(identified(fields, fallback, &place)?), &place)?;
-                segmented.warnings = warnings;
-                Ok((place, segmented))
+                let mut expected = vec![Section::Title, Section::Abstract];
+                expected.retain(|&section| fields.has(Field::Section(section)));
+                let paper = with_plain_title(identified(fields, fallback, &place)?);
+                expected.retain(|&section| paper.section(section).is_empty());
+                warnings.extend(expected.iter().map(|section| format!("no {section} found")));
+                with_text(Segmented { warnings, ..Segmented::bare(paper) }, &place)
+                    .map(|paper| (place, paper))
             }
             Self::PeerRead(entry) => entry.read(reader),
         }

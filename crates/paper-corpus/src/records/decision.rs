@@ -1,5 +1,7 @@
 //! The usual spellings of a decision.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// In lower case, with only letters and digits. Spreadsheets translate TRUE and FALSE.
 #[rustfmt::skip]
 const ACCEPTED: &[&str] = &[
@@ -26,7 +28,7 @@ pub(crate) fn parse(text: &str) -> Result<Option<bool>, String> {
     if is_blank(text) {
         return Ok(None);
     }
-    let lower = text.trim().to_lowercase();
+    let lower = text.trim().nfkc().collect::<String>().to_lowercase();
     let words: Vec<&str> =
         lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let said =

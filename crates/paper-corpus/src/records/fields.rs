@@ -56,16 +56,6 @@ impl Field {
             .iter()
             .find_map(|&(field, names)| Some((field, names.iter().position(|known| *known == plain)?)))
     }
-
-    fn key(self) -> &'static str {
-        match self {
-            Self::Id => "id",
-            Self::Section(section) => section.name(),
-            Self::Decision => "accepted",
-            Self::Year => "year",
-            Self::Split => "split",
-        }
-    }
 }
 
 /// What is left to compare when case, spacing and punctuation do not count.
@@ -117,6 +107,12 @@ impl Fields {
         self.0.iter().filter_map(|(.., value)| value.as_str()).map(str::len).sum()
     }
 
+    /// What the record calls `field`, in lower case.
+    fn name(&self, field: Field) -> &'static str {
+        let rank = self.0.iter().find(|(other, ..)| *other == field).map_or(0, |found| found.1);
+        NAMES.iter().find(|(other, _)| *other == field).map_or("", |(_, names)| names[rank])
+    }
+
     fn take(&mut self, field: Field) -> Value {
         self.0.iter_mut().find(|(other, ..)| *other == field).map(|found| found.2.take()).unwrap_or_default()
     }
@@ -127,7 +123,7 @@ impl Fields {
             Value::Null => Ok(String::new()),
             Value::String(text) => Ok(text.trim().to_owned()),
             value @ (Value::Bool(_) | Value::Number(_)) => Ok(value.to_string()),
-            other => Err(format!("`{}` must be a single value, not {}", field.key(), kind(&other))),
+            other => Err(format!("`{}` must be a single value, not {}", self.name(field), kind(&other))),
         }
     }
 
@@ -137,7 +133,8 @@ impl Fields {
         for section in Section::ALL {
             paper.set_section(section, items(section, self.take(Field::Section(section)))?);
         }
-        paper.accepted = decision::parse(&self.text(Field::Decision)?)?;
+        paper.accepted = decision::parse(&self.text(Field::Decision)?)
+            .map_err(|cause| format!("`{}`: {cause}", self.name(Field::Decision)))?;
         paper.year = optional(&self.text(Field::Year)?, year, "`year` must be a year such as 2021")?;
         paper.split =
             optional(&self.text(Field::Split)?, split, "`split` must be train, validation or test")?;

@@ -60,7 +60,7 @@ impl Layout {
 pub(crate) struct Record {
     pub place: Place,
     pub text: String,
-    pub warning: Option<&'static str>,
+    pub warning: Option<String>,
     keyed: bool,
 }
 
@@ -103,7 +103,7 @@ pub(crate) fn records(mut source: Source<'_>, layout: Layout) -> impl Iterator<I
             if text.starts_with('\u{feff}') {
                 text.remove(0);
             }
-            Record { place, text, warning: source.text.warning(), keyed: layout == Layout::Keyed }
+            Record { place, text, warning: source.take_warning(), keyed: layout == Layout::Keyed }
         }))
     })
 }

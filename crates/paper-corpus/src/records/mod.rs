@@ -19,15 +19,29 @@ pub(crate) struct Source<'a> {
     limit: usize,
     /// Nothing more can be read: the file ended, or a fault hides where the next record starts.
     finished: bool,
+    has_warned: bool,
 }
 
 impl<'a> Source<'a> {
     pub fn new(bytes: impl Read + Send + 'a, path: impl Into<PathBuf>, limit: usize) -> Self {
-        Self { text: DecodedStream::new(Box::new(bytes)), path: path.into(), line: 1, limit, finished: false }
+        Self {
+            text: DecodedStream::new(Box::new(bytes)),
+            path: path.into(),
+            line: 1,
+            limit,
+            finished: false,
+            has_warned: false,
+        }
     }
 
     fn place(&self) -> Place {
         Place::line(&self.path, self.line)
+    }
+
+    /// A doubt about the file's encoding, the first time that there is one.
+    fn take_warning(&mut self) -> Option<String> {
+        let warning = self.text.warning().filter(|_| !std::mem::replace(&mut self.has_warned, true))?;
+        Some(format!("{}: {warning}", self.path.display()))
     }
 
     fn too_long(&self, place: Place) -> Error {

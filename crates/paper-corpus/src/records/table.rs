@@ -55,10 +55,10 @@ impl Header {
         self.names.iter().filter_map(|name| Some(Field::named(name)?.0)).collect()
     }
 
-    /// The row's known cells, or `None` for a blank row or a repeated header.
+    /// The row's known cells, or `None` for a blank row, a repeated header or the end of a code fence.
     fn row(&self, place: Place, cells: Vec<String>) -> Result<Option<Row>> {
         let width = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-        if width == 0 || cells == self.names {
+        if width == 0 || cells == self.names || cells == ["```"] {
             return Ok(None);
         }
         let columns = self.names.len();
@@ -96,7 +96,7 @@ pub(crate) fn rows(mut source: Source<'_>, header: Header) -> impl Iterator<Item
             let row = lines.next_cells()?.and_then(|(place, cells)| header.row(place, cells));
             if let Some(mut row) = row.transpose() {
                 if let Ok(row) = &mut row {
-                    row.warnings.extend(lines.source.text.warning().map(str::to_owned));
+                    row.warnings.extend(lines.source.take_warning());
                 }
                 return Some(row);
             }

@@ -1,6 +1,5 @@
 //! What the commands that read papers say on standard error as they go.
 
-use std::collections::HashSet;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -16,20 +15,14 @@ pub(super) struct Tally {
     read: usize,
     failed: usize,
     last_progress: Option<Instant>,
-    /// Warnings that are about a whole corpus file come with each of its papers.
-    said: HashSet<String>,
 }
 
 impl Tally {
     pub fn record(&mut self, found: Result<&Segmented, &Error>) {
         match found {
-            Ok(Segmented { paper, warnings, headings, .. }) => {
+            Ok(Segmented { paper, warnings, .. }) => {
                 self.read += 1;
-                for warning in warnings {
-                    if !headings.is_empty() || self.said.insert(warning.clone()) {
-                        console::warn(format_args!("{}: {warning}", paper.id));
-                    }
-                }
+                warnings.iter().for_each(|warning| console::warn(format_args!("{}: {warning}", paper.id)));
             }
             Err(error) => {
                 self.failed += 1;

@@ -1,6 +1,10 @@
 //! The program as a user runs it, one module a command.
 #![cfg(feature = "cli")]
 
+mod check;
+mod convert;
+mod segment;
+
 use assert_cmd::Command;
 
 fn paperlens() -> Command {

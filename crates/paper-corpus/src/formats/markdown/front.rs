@@ -1,11 +1,13 @@
 //! The title and the authors: from a metadata block, or from what stands above the abstract.
 
 use super::Item;
+use super::parse::MARK;
+use crate::Section;
 use crate::formats::authors;
 use crate::formats::converted::{is_numbered, role};
+use crate::formats::plain_text::shape::ends_sentence;
 use crate::outline::Outline;
-
-use super::parse::MARK;
+use crate::segment::Role;
 
 const LONGEST_TITLE: usize = 300;
 /// How far down the abstract or the introduction is looked for.
@@ -80,19 +82,16 @@ fn text_of(item: &Item) -> &str {
     }
 }
 
-/// Running text has small words, where names and addresses have few.
+/// Running text is mostly words in lower case, of which names and addresses have few.
 fn is_prose(item: &Item) -> bool {
-    let words = text_of(item).split_whitespace();
-    let small = words.clone().filter(|word| word.chars().all(char::is_lowercase)).count();
-    matches!(item, Item::Paragraph { .. })
-        && small * 2 > words.count()
-        && (small >= 20 || text_of(item).ends_with('.'))
+    let text = text_of(item);
+    let is_small = |word: &&str| word.starts_with(char::is_lowercase) && !word.contains('@');
+    let (words, small) = (text.split_whitespace().count(), text.split_whitespace().filter(is_small).count());
+    !matches!(item, Item::Heading { .. }) && small * 2 >= words && (small >= 20 || ends_sentence(text))
 }
 
 /// Moves the title and the authors out of `items`.
 pub(super) fn take(items: &mut Vec<Item>, outline: &mut Outline) {
-    let opens_body =
-        |item: &Item| matches!(item, Item::Heading { text, .. } if is_numbered(text) || role(text).is_some());
     let first_heading = items.iter().position(|item| matches!(item, Item::Heading { .. }));
     let title = first_heading
         .filter(|&at| {
@@ -115,20 +114,34 @@ pub(super) fn take(items: &mut Vec<Item>, outline: &mut Outline) {
         front.push(under.to_owned());
         items.drain(..=at);
     }
-    // Converters take bold names for headings. One with prose under it is a section, whatever it says.
-    let end = items
-        .iter()
-        .take(MOST_FRONT_ITEMS)
-        .position(|item| opens_body(item) || is_prose(item) && text_of(item).len() > 100);
-    let is_heading = |item: &Item| matches!(item, Item::Heading { .. });
-    let end = match end {
-        Some(end) if opens_body(&items[end]) => end,
-        _ => items.iter().position(|item| is_heading(item) || is_prose(item)).unwrap_or(0),
-    };
+    let end = front_length(items);
     front.extend(items.drain(..end).map(|item| text_of(&item).replace(MARK, ",")));
     if outline.authors.is_empty() {
         outline.authors = authors::in_front_matter(front.iter().map(String::as_str));
     }
+}
+
+/// Whether this is a heading that is numbered, or names a part of a paper.
+pub(super) fn opens_body(item: &Item) -> bool {
+    matches!(item, Item::Heading { text, .. } if is_numbered(text) || role(text).is_some())
+}
+
+/// How many items under the title are names, affiliations and notices.
+fn front_length(items: &[Item]) -> usize {
+    let is_heading = |item: &Item| matches!(item, Item::Heading { .. });
+    let plainly_front = items.iter().position(|item| is_heading(item) || is_prose(item)).unwrap_or(0);
+    // Converters take bold names for headings, so all that stands above the opening may be front matter.
+    let Some(opening) = items.iter().take(MOST_FRONT_ITEMS).position(opens_body) else {
+        return plainly_front;
+    };
+    let longest_notice = match role(text_of(&items[opening])) {
+        Some(Role::Names(Section::Abstract)) => LONGEST_TITLE,
+        Some(Role::Names(Section::Introduction)) => 0,
+        _ => return plainly_front,
+    };
+    let has_prose =
+        items[..opening].iter().any(|item| is_prose(item) && text_of(item).len() > longest_notice);
+    if has_prose { plainly_front } else { opening }
 }
 
 /// A title may read like a section ("10 Years of Tides"), but then no other heading is at its level.

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::Item;
+use crate::formats::plain_text::shape::ends_sentence;
 use crate::placeholder::{self, CITATION, LINK, MATH, REFERENCE};
 use crate::{Error, Limits, Place, Result};
 
@@ -26,6 +27,7 @@ struct Collector {
     superscript: Option<usize>,
     /// The paragraph opens with a footnote's mark.
     is_footnote: bool,
+    is_indented: bool,
     html: String,
     cites_by_key: bool,
 }
@@ -57,6 +59,17 @@ pub(super) fn items(source: &str, path: &Path, limits: &Limits) -> Result<Vec<It
 impl Collector {
     fn event(&mut self, event: Event) {
         match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) if self.hidden == 0 => {
+                self.flush();
+                self.is_indented = true;
+            }
+            // People indent paragraphs too, which Markdown takes for code.
+            Event::End(TagEnd::CodeBlock) if std::mem::take(&mut self.is_indented) => {
+                let text = self.take();
+                let paragraphs =
+                    text.split("\n\n").filter(|text| ends_sentence(text) && !text.contains(['=', '{', '_']));
+                self.items.extend(paragraphs.map(|text| Item::Paragraph { text: text.into(), bold: 0 }));
+            }
             Event::Start(
                 Tag::Image { .. }
                 | Tag::Table(_)

@@ -1,6 +1,7 @@
 //! Drops captions, footnotes and the debris of figures, and mends the paragraphs that they cut in two.
 
 use super::Item;
+use super::front::opens_body;
 use super::parse::MARK;
 use crate::Section;
 use crate::formats::converted::{Piece, is_numbered, role};
@@ -13,9 +14,7 @@ const LONGEST_NOTE: usize = 400;
 
 /// Makes headings of bold lines that name a section, and of an abstract's run-in label.
 pub(super) fn promote_headings(items: Vec<Item>) -> Vec<Item> {
-    let marked =
-        |item: &Item| matches!(item, Item::Heading { text, .. } if is_numbered(text) || role(text).is_some());
-    let first_marked = items.iter().position(marked);
+    let first_marked = items.iter().position(opens_body);
     let level =
         first_marked.map_or(2, |at| if let Item::Heading { level, .. } = items[at] { level } else { 2 });
     let mut promoted = Vec::with_capacity(items.len());
@@ -97,7 +96,14 @@ pub(super) fn pieces(items: Vec<Item>, is_converted: bool) -> Vec<Piece> {
 
 /// "Figure 2: …", "TABLE IV" and "Algorithm 1 Training", but not "Figure 2 shows".
 fn is_caption(text: &str) -> bool {
-    caption_mark(text).is_some() || text.starts_with("Table: ")
+    let is_named_by_a_symbol = || {
+        let mut words = text.split(' ').skip(1);
+        words.next().is_some_and(|number| number.parse::<u8>().is_ok())
+            && words.next().is_some_and(|word| !word.starts_with(|c: char| c.is_ascii()))
+    };
+    caption_mark(text).is_some()
+        || text.starts_with("Table: ")
+        || is_algorithm(text) && is_named_by_a_symbol()
 }
 
 fn is_algorithm(caption: &str) -> bool {
@@ -118,7 +124,7 @@ fn is_closed(text: &str) -> bool {
 
 fn is_debris(text: &str) -> bool {
     let is_word = |word: &&str| {
-        word.len() > 2 && word.trim_end_matches(['.', ',', ':']).chars().all(char::is_alphabetic)
+        word.chars().count() > 1 && word.trim_end_matches(['.', ',', ':']).chars().all(char::is_alphabetic)
     };
     let words = text.split_whitespace().filter(is_word).count();
     words == 0 || words < 4 && !is_closed(text)

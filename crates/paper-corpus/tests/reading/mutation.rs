@@ -1,0 +1,92 @@
+//! No reader panics or hangs, whatever it is given.
+
+use paper_corpus::{Labels, Reader};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+use crate::{SAMPLES, Scratch, sample};
+
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    "\n", "\n\n", "\r", " ", "    ", "\t", "\"", "'", ",", ";", ":", "|", "{", "}", "[", "]", "(", ")", "\\", "$", "$$",
+    "\\(", "\\)", "\\[", "\\]", "\\begin{table}", "\\end{table}", "\n# ", "\n## 2 ", "\n## A.1 ", "\n## II. ", "**", "~~",
+    "\n- ", "\n> ", "```", "---\n", "% ", "![", "](x)", "[^1]", "[@k]", "@", "<", ">", "<!--", "-->", "<sup>", "</sup>",
+    "<h2>", "</h2>", "<table>", "<!-- image -->", "<p>", "</p>", "<div>", "</div>", "<head n='1'>", "</head>",
+    "<ref type='bibr'>", "</ref>", "<back/>", "&amp;", "&#0;", "&", "é", "𝛼", "\u{a0}", "\u{feff}", "\0", "Abstract",
+    "References", "Figure 1: ", "Ada Example", "title", "author:", "\"id\"", "null", "1", "2021",
+];
+
+fn seeds() -> Vec<(&'static str, String)> {
+    let records = [
+        (
+            "t.csv",
+            "id,title,authors,abstract,decision\na,T,\"Ada Example, Bob Sample\",\"One.\nTwo.\",1\nb,U,,V.,0\n",
+        ),
+        ("t.tsv", "id\ttitle\tdecision\na\tT\tyes\nb\tU\tno\n"),
+        (
+            "c.jsonl",
+            "{\"id\":\"a\",\"authors\":\"['A B']\",\"abstract\":\"One.\",\"accepted\":1}\n{\"id\":\"b\"}\n",
+        ),
+        (
+            "c.json",
+            "[{\"id\":\"a\",\"methods\":[\"One.\"],\"year\":2020},\n{\"id\":\"b\",\"split\":\"dev\"}]",
+        ),
+        (
+            "data1",
+            "{\"1\":{\"title\":\"T\",\"venue\":\"No\",\"tex_data\":\"\\\\section{Introduction} One.\"},\"2\":{}}",
+        ),
+        (
+            "p.json",
+            "{\"metadata\":{\"title\":\"T\",\"sections\":[{\"heading\":\"1 Introduction\",\"text\":\"One.\"}]}}",
+        ),
+        (
+            "a.md",
+            "---\ntitle: T\nauthor:\n - A B\n---\n\n**Abstract.** One [@k].\n\n# I. Introduction\n\nTwo.\n",
+        ),
+    ];
+    let documents = SAMPLES.map(|name| (name, sample(name)));
+    documents.into_iter().chain(records.map(|(name, text)| (name, text.to_owned()))).collect()
+}
+
+/// Reading ends, and every error names the file.
+fn survives(name: &str, bytes: &[u8]) -> Result<(), TestCaseError> {
+    let scratch = Scratch::new();
+    let path = scratch.write(name, bytes);
+    let found: Vec<_> = Reader::default().read(&path).collect();
+    prop_assert!((1..=bytes.len() + 1).contains(&found.len()));
+    for error in found.into_iter().filter_map(Result::err).chain(Labels::read(&path).err()) {
+        prop_assert!(scratch.short(&error).starts_with(name), "{error}");
+    }
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn arbitrary_bytes((name, _) in select(seeds()), bytes in prop::collection::vec(any::<u8>(), 0..300)) {
+        survives(name, &bytes)?;
+    }
+
+    #[test]
+    fn arbitrary_markup(
+        (name, start) in select(vec![("a.md", ""), ("a.txt", ""), ("a.xml", "<TEI><text><body>"), ("t.csv", "id,title,authors\n"), ("c.json", "{\"a\":")]),
+        pieces in prop::collection::vec(select(PIECES), 0..80),
+    ) {
+        survives(name, (start.to_owned() + &pieces.concat()).as_bytes())?;
+    }
+
+    #[test]
+    fn mutated_files(
+        (name, text) in select(seeds()),
+        edits in prop::collection::vec((any::<Index>(), 0..6_usize, select(PIECES)), 1..12),
+    ) {
+        let mut bytes = text.into_bytes();
+        for (at, removed, piece) in edits {
+            let at = at.index(bytes.len());
+            bytes.splice(at..bytes.len().min(at + removed), piece.bytes());
+        }
+        survives(name, &bytes)?;
+    }
+}
