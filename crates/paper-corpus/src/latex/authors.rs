@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::tables::affiliations::{
-    is_affiliation_word, is_particle, is_placeholder_word, is_suffix, is_title,
+    is_affiliation_word, is_membership, is_particle, is_placeholder_word, is_suffix, is_title,
 };
 
 /// The characters that stand for layout in a typeset author block. Files are cleared of them.
@@ -20,12 +20,15 @@ pub(super) mod mark {
     pub const BOLD: char = '\u{7}';
     /// The rest of the line is an address.
     pub const AFFILIATION: char = '\u{8}';
+    /// The rest of the author's lines are addresses.
+    pub const AFFILIATIONS: char = '\0';
 }
 
 /// The names in these blocks, in order, each once.
 pub(super) fn names(blocks: &[String]) -> Vec<String> {
     let mut names = Vec::new();
     for block in blocks.iter().flat_map(|block| block.split(mark::AND)) {
+        let block = block.split(mark::AFFILIATIONS).next().unwrap_or(block);
         let lines: Vec<_> = block.split(mark::LINE).filter_map(Line::parse).collect();
         let is_first_block = names.is_empty();
         read_block(&lines, is_first_block, &mut names);
@@ -42,7 +45,7 @@ fn read_block(lines: &[Line], is_first_block: bool, names: &mut Vec<String>) {
         let is_lone_team = is_first_block && first.names.is_empty();
         names.extend(if is_lone_team { first.team.as_slice() } else { &first.names }.iter().cloned());
     }
-    let mut follows_names = first.is_only_people;
+    let mut follows_names = first.is_only_people || first.names.len() > 2;
     for (index, pair) in lines.windows(2).enumerate() {
         let [previous, line] = pair else { continue };
         let continues = previous.is_unfinished
@@ -53,7 +56,9 @@ fn read_block(lines: &[Line], is_first_block: bool, names: &mut Vec<String>) {
         let restarts = previous.has_address && index + 2 < lines.len();
         follows_names = line.is_only_people
             && line.starts_with_note == first.starts_with_note
-            && (follows_names && continues && (!line.starts_with_note || line.names.len() > 1)
+            && (follows_names
+                && continues
+                && (!line.starts_with_note || previous.is_unfinished || line.has_initial)
                 || line.is_bold
                 || restarts);
         if follows_names {
@@ -124,15 +129,19 @@ impl Line {
                 words.split(|word| word.eq_ignore_ascii_case("and")).filter(|words| !words.is_empty())
             {
                 match (words, self.names.last_mut()) {
-                    _ if is_in_affiliation => {}
-                    ([suffix], Some(name)) if is_suffix(suffix) => *name = format!("{name} {suffix}"),
+                    _ if is_in_affiliation || words.iter().any(|word| is_membership(word)) => {}
+                    ([suffix], Some(name)) if is_suffix(suffix) => name.extend([" ", suffix]),
                     _ if is_person(words) => {
                         self.has_initial |=
                             words.iter().any(|word| word.ends_with('.') && word.chars().count() == 2);
                         self.names.push(tidy(words));
                     }
                     _ if !words.iter().any(|word| word.contains(char::is_alphabetic)) => {}
-                    ([_], _) if !is_affiliation_word(words[0]) => has_other = true,
+
+                    ([word], _) if !is_affiliation_word(word) => {
+                        has_other = true;
+                        self.names.extend(is_mononym(word).then(|| tidy(words)));
+                    }
                     _ => (has_other, is_in_affiliation) = (true, true),
                 }
             }
@@ -182,6 +191,11 @@ fn is_person(words: &[&str]) -> bool {
     };
     words.iter().all(is_name_word)
         && ((2..=7).contains(&words.len()) || matches!(words, [word] if is_unspaced(word)))
+}
+
+fn is_mononym(word: &str) -> bool {
+    let mut letters = word.chars();
+    word.len() > 3 && letters.next().is_some_and(char::is_uppercase) && letters.all(char::is_lowercase)
 }
 
 fn is_team(words: &[&str]) -> bool {

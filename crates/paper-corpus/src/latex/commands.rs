@@ -35,20 +35,43 @@ impl Scanner<'_> {
             let meaning = Meaning::Action(Action::If(Test::Constant(value)));
             self.assign(&format!("if{flag}"), Some(meaning), Replace::New);
             self.is_global = false;
-        } else if Self::is_foreign_conditional(name, self.input.rest()) {
-            self.foreign_conditional(name);
-        } else if self.mode() == Mode::Text {
+        } else if !self.foreign_conditional(name) && self.mode() == Mode::Text {
+            if let Some(action) =
+                tables::guess_command(name).filter(|_| matches!(self.input.peek(), Some(b'{' | b'[' | b'*')))
+            {
+                return self.perform(action);
+            }
             match self.input.rest() {
                 [b'=', ..] if self.document.style != Style::Title => drop(self.quantity()),
                 [b'*', b'{' | b'[', ..] => self.input.skip_arguments("so"),
-                [b'[', ..] => self.input.skip_arguments("o"),
+                [b'[', ..] => self.unknown_option(),
                 _ => {}
             }
-            // As in `\affilmark{1}` or `\inst{2}`: a note mark that is no part of a name.
-            let is_mark = matches!(self.input.rest(), [b'{', b'0'..=b'9' | b'*', ..]);
-            if self.document.style == Style::Authors && is_mark {
-                self.perform(Action::Superscript);
+            // As in `\affilmark{1}` or `\emoji{snail}`: a mark that is no part of a name.
+            if self.document.style == Style::Authors
+                && !tables::is_font_command(name)
+                && matches!(self.input.rest(), [b'{', b'0'..=b'9' | b'a'..=b'z' | b'*', ..])
+            {
+                self.superscript();
             }
+        }
+    }
+
+    /// Brackets after an unknown command are text, as in `{\tt [CLS]}`, unless they look like its option.
+    fn unknown_option(&mut self) {
+        let Some(option) = self.input.optional() else { return };
+        if !option.contains('=') && !matches!(self.input.peek(), Some(b'{' | b'[')) {
+            self.input.push(format!("{{[}}{}]", &*option).into());
+        }
+    }
+
+    /// The label of a description is prose; a bullet or a number is not.
+    fn item(&mut self) {
+        let label = self.input.optional().map(|label| self.render(label, Style::Plain)).unwrap_or_default();
+        self.end_paragraph();
+        if label.starts_with(char::is_uppercase) && label.len() > 3 {
+            self.print(&label);
+            self.print(" ");
         }
     }
 
@@ -156,6 +179,7 @@ impl Scanner<'_> {
                 }
                 self.document.line_break();
             }
+            Action::Item => self.item(),
             Action::Paragraph(signature) => {
                 self.input.skip_arguments(signature);
                 self.end_paragraph();
@@ -165,6 +189,10 @@ impl Scanner<'_> {
             }
             Action::Size { large } => self.document.resize(self.scopes.len(), large),
             Action::Superscript => self.superscript(),
+            Action::Caption(signature) => {
+                self.input.skip_arguments(signature);
+                self.hide_captioned_box();
+            }
             Action::NoteMark(signature) => {
                 self.input.skip_arguments(signature);
                 self.print_layout(mark::NOTE, "");
@@ -210,7 +238,7 @@ impl Scanner<'_> {
     }
 
     /// A raised mark is no part of a name or a title; a raised "th" or "2" is part of its word.
-    fn superscript(&mut self) {
+    pub fn superscript(&mut self) {
         if self.document.style == Style::Authors {
             self.input.skip_arguments("o");
             self.input.argument();

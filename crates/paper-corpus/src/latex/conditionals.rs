@@ -45,10 +45,9 @@ impl Scanner<'_> {
                 compare(left, &relation, self.number())
             }
             Test::Odd | Test::Case => self.number() % 2 != 0,
-            Test::Defined => self
-                .input
-                .token()
-                .is_some_and(|token| self.meanings.contains_key(token.trim_start_matches('\\'))),
+            Test::Defined => {
+                self.input.token().is_some_and(|token| self.is_defined(token.trim_start_matches('\\')))
+            }
             Test::NameDefined => {
                 let name = self.built_name();
                 self.is_defined(&name)
@@ -68,17 +67,19 @@ impl Scanner<'_> {
         }
     }
 
-    fn mean_the_same(&self, left: &str, right: &str) -> bool {
+    fn mean_the_same(&mut self, left: &str, right: &str) -> bool {
         let (Some(left), Some(right)) = (left.strip_prefix('\\'), right.strip_prefix('\\')) else {
             return left == right;
         };
         // `\csname` makes an undefined command `\relax`, so the two count as one.
-        let meaning = |name| self.meanings.get(name).filter(|_| self.is_defined(name));
-        match (meaning(left), meaning(right)) {
+        let meanings =
+            [left, right].map(|name| self.meanings.get(name).filter(|_| self.is_defined(name)).cloned());
+        match meanings.into() {
             (None, None) => true,
             (Some(Meaning::Action(left)), Some(Meaning::Action(right))) => left == right,
             (Some(Meaning::Macro(left)), Some(Meaning::Macro(right))) => {
-                left.parameters == right.parameters && *left.body == *right.body
+                self.input.looked_ahead(left.body.len().min(right.body.len()));
+                left.parameters == right.parameters && left.body == right.body
             }
             _ => left == right,
         }
@@ -115,7 +116,9 @@ impl Scanner<'_> {
         let radix = match self.input.peek() {
             Some(b'`') => {
                 self.input.advance(1);
-                return self.input.token().and_then(|token| token.chars().last()).map_or(0, |c| c as i64);
+                let character = self.input.token().and_then(|token| token.chars().last());
+                self.skip_space();
+                return character.map_or(0, |c| c as i64);
             }
             Some(b'"') => 16,
             Some(b'\'') => 8,
@@ -151,6 +154,11 @@ impl Scanner<'_> {
             matches!(self.meanings.get(name), Some(Meaning::Register(_))).then_some(1 + name.len())
         });
         self.input.advance(register.filter(|_| length == 0).unwrap_or(0));
+        self.skip_space();
+    }
+
+    /// One space ends a number.
+    fn skip_space(&mut self) {
         if self.input.peek() == Some(b' ') {
             self.input.advance(1);
         }
@@ -158,7 +166,7 @@ impl Scanner<'_> {
 
     /// Reads `= 3pt plus 1fil` or a part of it, if it follows.
     pub fn quantity(&mut self) -> Option<i64> {
-        let is_assigned = self.input.eat("=");
+        let is_assigned = self.input.eat("=") || self.input.eat("by ");
         self.input.skip_blanks();
         let follows = match self.input.rest() {
             [b'0'..=b'9', ..] | [b'-' | b'+' | b'.', b'0'..=b'9' | b'.' | b'\\', ..] => true,
@@ -173,14 +181,15 @@ impl Scanner<'_> {
         Some(value)
     }
 
-    /// Whether an undefined command is some package's `\newif`.
-    pub fn is_foreign_conditional(name: &str, rest: &[u8]) -> bool {
-        name.len() > 3 && name.starts_with("if") && !rest.starts_with(b"{")
-    }
-
-    /// Takes some package's conditional for false, if it has a `\fi`.
-    pub fn foreign_conditional(&mut self, name: &str) {
-        let Some(rest) = self.input.top().cloned() else { return };
+    /// Takes an undefined command for some package's false `\newif`, if it is named so and has a `\fi`.
+    pub fn foreign_conditional(&mut self, name: &str) -> bool {
+        let Some(rest) = self.input.top().filter(|_| is_named_like_conditional(name)).cloned() else {
+            return false;
+        };
+        // Before a group it may take its branches as arguments, and the `\fi` be another's.
+        if rest.starts_with('{') && self.open_conditionals > 0 {
+            return false;
+        }
         let (found, length) = self.find_branch_end(&rest, &mut 0, false);
         self.input.looked_ahead(length);
         if found.is_some() {
@@ -188,6 +197,7 @@ impl Scanner<'_> {
         } else {
             self.meanings.insert(name.to_owned().into(), Meaning::Action(Action::Skip("")));
         }
+        true
     }
 
     /// Skips to the `\fi`, or with `to_next_branch` to an `\else` or `\or` before it.
@@ -220,7 +230,7 @@ impl Scanner<'_> {
             match self.meanings.get(name) {
                 _ if is_being_defined => {}
                 Some(Meaning::Action(Action::If(_))) => *open += 1,
-                None if Self::is_foreign_conditional(name, rest.as_bytes()) => *open += 1,
+                None if is_named_like_conditional(name) && !rest.starts_with('{') => *open += 1,
                 Some(Meaning::Action(Action::Fi)) if *open > 0 => *open -= 1,
                 Some(Meaning::Action(end @ (Action::Fi | Action::Else | Action::Or)))
                     if *open == 0 && (to_next_branch || *end == Action::Fi) =>
@@ -343,6 +353,10 @@ impl Scanner<'_> {
             not = false;
         }
     }
+}
+
+fn is_named_like_conditional(name: &str) -> bool {
+    name.len() > 3 && name.starts_with("if")
 }
 
 fn compare(left: i64, relation: &str, right: i64) -> bool {

@@ -44,7 +44,7 @@ impl Scanner<'_> {
                 self.input.optional();
                 let name = self.name_argument();
                 self.input.skip_arguments(rest);
-                self.environments.insert(name.into(), Environment::Known(kind));
+                self.assign_environment(name, Environment::Known(kind));
             }
             Definer::Register => {
                 let name = self.defined_name();
@@ -132,7 +132,7 @@ impl Scanner<'_> {
         let is_refused = match replace {
             Replace::New => false,
             Replace::Renew => self.is_in_package && self.tables.meanings.contains_key(name),
-            Replace::Provide => self.is_defined(name) && !self.tables.meanings.contains_key(name),
+            Replace::Provide => self.is_defined(name),
         };
         if is_refused || name.is_empty() || self.tables.locked.contains(name) {
             return;
@@ -147,8 +147,15 @@ impl Scanner<'_> {
         }
     }
 
+    /// The tables know commands of packages that the paper may not load, so those do not count.
     pub fn is_defined(&self, name: &str) -> bool {
-        !matches!(self.meanings.get(name), None | Some(Meaning::Action(Action::Relax)))
+        match (self.meanings.get(name), self.tables.meanings.get(name)) {
+            (None | Some(Meaning::Action(Action::Relax)), _) => false,
+            _ if self.tables.locked.contains(name) => true,
+            (Some(Meaning::Action(action)), Some(Meaning::Action(known))) => action != known,
+            (Some(Meaning::Macro(definition)), _) => !self.is_built_in(name, definition),
+            _ => true,
+        }
     }
 
     pub fn is_built_in(&self, name: &str, definition: &Rc<Macro>) -> bool {
@@ -175,19 +182,21 @@ impl Scanner<'_> {
             WRAPPERS.iter().find(|(wrapper, _)| *wrapper == used).map(|&(_, kind)| kind)
         });
         let environment = if parameters.last() == Some(&body_end) {
-            Environment::Collecting(Rc::new(Macro {
-                parameters,
-                body: format!("{}{}", &*begin, &*end).into(),
-            }))
+            Environment::Collecting(Macro::new(parameters, format!("{}{}", &*begin, &*end).into()))
         } else if let Some(kind) = wrapped {
             Environment::Known(kind)
         } else if self.is_package_internal(&begin) {
             return;
         } else {
-            let end = Rc::new(Macro { parameters: Vec::new(), body: end });
-            Environment::Defined { begin: Rc::new(Macro { parameters, body: begin }), end }
+            Environment::Defined { begin: Macro::new(parameters, begin), end: Macro::new(Vec::new(), end) }
         };
-        let is_hiding = matches!(environment, Environment::Known(_) | Environment::Collecting(_));
+        self.assign_environment(name, environment);
+    }
+
+    /// What the tables hide stays hidden, and a package only restyles what they know.
+    fn assign_environment(&mut self, name: String, environment: Environment) {
+        let is_hiding =
+            matches!(environment, Environment::Known(Kind::Raw | Kind::Hidden) | Environment::Collecting(_));
         let is_kept = match self.tables.environments.get(name.as_str()) {
             Some(Environment::Known(Kind::Block(_) | Kind::Inline(_))) => self.is_in_package && !is_hiding,
             Some(_) => self.is_in_package || !tables::is_open_to_authors(&name),

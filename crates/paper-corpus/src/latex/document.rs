@@ -6,6 +6,7 @@ use super::authors::{self, mark};
 use super::front_matter::FrontMatter;
 use crate::outline::{Block, Outline};
 
+const LATE_METHODS: [&str; 3] = ["methods", "online methods", "materials and methods"];
 /// Words that start a paragraph of index terms.
 const INDEX_TERMS: [&str; 9] = [
     "keywords",
@@ -15,7 +16,7 @@ const INDEX_TERMS: [&str; 9] = [
     "pacs",
     "msc",
     "ams subject",
-    "jel ",
+    "jel",
     "mathematics subject",
 ];
 
@@ -76,6 +77,10 @@ pub(super) struct Document {
     /// The paragraphs that have a lead: their index in `body`, and its length.
     leads: Vec<(usize, usize)>,
     has_heading: bool,
+    /// Whether `\maketitle` has printed a title.
+    pub has_title: bool,
+    /// Where the bibliography ended the body, until the next heading.
+    bibliography: Option<usize>,
     abstract_paragraphs: Vec<String>,
     is_in_abstract: bool,
     handmade: Handmade,
@@ -115,6 +120,25 @@ impl Document {
         }
     }
 
+    pub fn blocks(&self) -> usize {
+        self.body.len()
+    }
+
+    /// Takes back the paragraphs after the first `blocks` blocks, unless a heading is among them.
+    pub fn drop_since(&mut self, blocks: usize) {
+        const MOST: usize = 32;
+        let since = self.body.get(blocks..).unwrap_or_default();
+        if since.len() <= MOST && since.iter().all(|block| matches!(block, Block::Paragraph(_))) {
+            self.text.clear();
+            self.truncate(blocks);
+        }
+    }
+
+    fn truncate(&mut self, blocks: usize) {
+        self.body.truncate(blocks);
+        self.leads.truncate(self.leads.partition_point(|&(index, _)| index < blocks));
+    }
+
     pub fn begin_aside(&mut self, style: Style) -> Aside {
         self.serial += 1;
         Aside(take(&mut self.text), std::mem::replace(&mut self.style, style), take(&mut self.lead))
@@ -145,7 +169,7 @@ impl Document {
     }
 
     pub fn resize(&mut self, scopes: usize, large: bool) {
-        if !self.is_front() || !self.handmade.title.is_empty() {
+        if !self.is_front() || self.has_title || !self.handmade.title.is_empty() {
             return;
         }
         if !large {
@@ -156,7 +180,11 @@ impl Document {
     }
 
     fn end_large_text(&mut self) {
-        if self.handmade.large_in.take().is_some() && !starts_with_word(&self.text, "abstract") {
+        const LONGEST_TITLE: usize = 300;
+        if self.handmade.large_in.take().is_some()
+            && self.text.len() <= LONGEST_TITLE
+            && !starts_with_word(&self.text, "abstract")
+        {
             self.handmade.title = tidy_title(&take(&mut self.text));
         }
     }
@@ -190,18 +218,19 @@ impl Document {
 
     fn add_paragraph(&mut self, text: String, lead: usize) {
         let is_labelled = lead > 0 || text.bytes().take(40).any(|byte| byte == b':');
-        let starts = |words: &[&str]| words.iter().any(|word| starts_with_word(&text, word));
+
         let is_early = self.is_in_abstract || !self.has_heading;
-        if !text.contains(char::is_alphanumeric) || is_early && is_labelled && starts(&INDEX_TERMS) {
+        if !text.contains(char::is_alphanumeric)
+            || is_early && is_labelled && INDEX_TERMS.iter().any(|word| starts_with_word(&text, word))
+        {
             return;
         }
         let is_abstract_label =
-            starts(&["abstract"]) && (lead > 0 || !text[8..].starts_with([' ', 'i', 's']));
+            starts_with_word(&text, "abstract") && ((8..=9).contains(&lead) || is_heading(&text, 8));
         if is_abstract_label && (self.is_front() || self.is_in_abstract) {
             let rest = after_lead(&text, 8);
             if !self.is_in_abstract {
-                self.body.clear();
-                self.leads.clear();
+                self.truncate(0);
                 self.body.push(Block::Heading { level: 2, text: "Abstract".to_owned() });
                 self.handmade.lines.push(mark::AND);
             }
@@ -215,7 +244,10 @@ impl Document {
         } else if lead == text.len() && text.trim_end_matches(':').eq_ignore_ascii_case("references") {
             self.body.push(Block::Heading { level: 2, text });
         } else {
-            if self.is_front() && !self.handmade.title.is_empty() && !self.handmade.lines.ends_with(mark::AND)
+            if self.is_front()
+                && !self.handmade.title.is_empty()
+                && !self.handmade.lines.ends_with(mark::AND)
+                && self.handmade.lines.len() + text.len() < 4096
             {
                 self.handmade
                     .lines
@@ -230,6 +262,11 @@ impl Document {
     pub fn add_heading(&mut self, level: u8, text: String) {
         self.end_paragraph();
         self.has_heading = true;
+        // Some journals print the methods after the references.
+        let is_methods = LATE_METHODS.iter().any(|words| text.eq_ignore_ascii_case(words));
+        if let Some(at) = self.bibliography.take().filter(|_| is_methods) {
+            self.truncate(at);
+        }
         self.body.push(Block::Heading { level, text });
     }
 
@@ -251,6 +288,7 @@ impl Document {
 
     pub fn start_appendix(&mut self) {
         self.end_paragraph();
+        self.bibliography = None;
         if self.style == Style::Prose && !self.body.is_empty() {
             self.body.push(Block::Appendix);
         }
@@ -259,14 +297,14 @@ impl Document {
     /// What follows the bibliography is an appendix, marked or not.
     pub fn start_bibliography(&mut self) {
         self.start_appendix();
+        self.bibliography = self.body.len().checked_sub(1).filter(|&last| self.body[last] == Block::Appendix);
     }
 
     /// Drops what stands before the title or the abstract: affiliations, dates and notices.
     pub fn drop_front_text(&mut self) {
         self.end_paragraph();
-        if !self.body.iter().any(|block| matches!(block, Block::Heading { .. })) {
-            self.body.clear();
-            self.leads.clear();
+        if !matches!(self.body.first(), Some(Block::Heading { .. })) && !self.has_heading {
+            self.truncate(0);
         }
     }
 
@@ -283,15 +321,20 @@ impl Document {
                 authors = authors::names(&[take(&mut self.handmade.lines)]);
             }
         }
-        if !self.has_heading {
-            self.promote_leads();
-        }
+        self.promote_leads();
         self.number_levels(&mut title);
         Outline { title, authors, abstract_paragraphs: self.abstract_paragraphs, body: self.body, warnings }
     }
 
     /// Letters have no `\section`: their headings are the emphasised starts of paragraphs.
     fn promote_leads(&mut self) {
+        let is_section = |block: &Block| matches!(block, Block::Heading { text, .. } if text != "Abstract");
+        let first_heading = self.body.iter().position(is_section).unwrap_or(usize::MAX);
+        self.leads.retain(|&(index, _)| index < first_heading);
+        let is_introduction = |&(index, length): &(usize, usize)| matches!(&self.body[index], Block::Paragraph(text) if text[..length].to_lowercase().contains("introduction"));
+        if self.has_heading && !self.leads.iter().any(is_introduction) {
+            return;
+        }
         let mut leads = self.leads.iter().copied().peekable();
         for (index, block) in take(&mut self.body).into_iter().enumerate() {
             let lead = leads.next_if(|&(at, _)| at == index).map(|(_, length)| length);
@@ -331,6 +374,7 @@ const LEAD_PUNCTUATION: [char; 6] = ['.', ':', '—', '–', '-', ' '];
 
 fn starts_with_word(text: &str, word: &str) -> bool {
     text.as_bytes().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
+        && !text[word.len()..].starts_with(char::is_alphabetic)
 }
 
 fn after_lead(text: &str, lead: usize) -> &str {

@@ -87,6 +87,10 @@ impl Scanner<'_> {
             Kind::Document => return self.begin_document(),
         }
         self.open_scope(Opener::Environment(name, kind), mode);
+        // An abstract may share a box with a teaser figure.
+        if let Some(scope) = self.scopes.last_mut().filter(|_| kind == Kind::Abstract) {
+            scope.mode = Mode::Text;
+        }
     }
 
     pub fn end(&mut self) {
@@ -113,6 +117,16 @@ impl Scanner<'_> {
             self.innermost(|opener| matches!(opener, Opener::Environment(open, _) if **open == *name));
         if let Some(index) = index {
             self.close_scopes(index);
+        }
+    }
+
+    /// A box that holds a caption is a figure, with all else that it holds.
+    pub fn hide_captioned_box(&mut self) {
+        let Some(index) = self.innermost(|opener| matches!(opener, Opener::Environment(..))) else { return };
+        let scope = &self.scopes[index];
+        if matches!(&scope.opener, Opener::Environment(name, Kind::Block(_)) if tables::may_be_figure(name)) {
+            self.document.drop_since(scope.blocks);
+            self.scopes[index..].iter_mut().for_each(|scope| scope.mode = Mode::Hidden);
         }
     }
 

@@ -6,6 +6,8 @@ use super::meaning::{Front, Kind};
 use super::scanner::{Mode, Opener, Scanner};
 use super::text::Text;
 
+const LONGEST_AUTHOR_LIST: usize = 1 << 20;
+
 /// The title and the authors. LaTeX expands them at `\maketitle`, so they wait as source until then.
 #[derive(Default)]
 pub(super) struct FrontMatter {
@@ -24,10 +26,11 @@ impl Scanner<'_> {
         let is_in_block = self.document.style == Style::Authors;
         match front {
             Front::And => self.print_layout(mark::AND, " "),
-            Front::Affiliation => {
+            Front::Affiliation | Front::Affiliations => {
                 self.input.skip_arguments("so");
                 let has_argument = self.input.group().is_some();
-                self.print_layout(if has_argument { mark::NOTE } else { mark::AFFILIATION }, "");
+                let extent = if front == Front::Affiliation { mark::AFFILIATION } else { mark::AFFILIATIONS };
+                self.print_layout(if has_argument { mark::NOTE } else { extent }, "");
             }
             Front::MakeTitle if self.front.has_begun && self.document.style == Style::Prose => {
                 self.make_title()
@@ -41,10 +44,14 @@ impl Scanner<'_> {
             Front::Title | Front::Author => {
                 self.input.skip_arguments("s");
                 // Elsevier's CAS classes mark other titles than the main one by an option.
-                let is_other = self.input.optional().is_some_and(|option| {
+                let option = self.input.optional();
+                let is_other = option.as_ref().is_some_and(|option| {
                     option.replace(' ', "").strip_prefix("mode=").is_some_and(|mode| mode != "title")
                 });
                 if let Some(source) = self.input.argument().filter(|_| !is_other) {
+                    if front == Front::Author && option.is_none() && self.is_author_block_replaced() {
+                        self.front.author_sources.clear();
+                    }
                     let source = self.with_family_name(front, source);
                     self.record_front_matter(front, source);
                 }
@@ -65,6 +72,15 @@ impl Scanner<'_> {
                 self.record_front_matter(front, source.into());
             }
         }
+    }
+
+    /// In most classes `\author` adds one author, but in these it replaces the whole block.
+    fn is_author_block_replaced(&self) -> bool {
+        let is_loaded = |name| self.is_defined(&format!("loaded@{name}"));
+        let is_block = |source: &Text| ["\\\\", "\\and", "\\And"].iter().any(|part| source.contains(part));
+        ["article", "llncs", "IEEEtran"].into_iter().any(is_loaded)
+            && !is_loaded("authblk")
+            && self.front.author_sources.last().is_some_and(is_block)
     }
 
     /// Some classes take `\author{given}{family}`, and others `\author{name}{affiliation}`.
@@ -111,7 +127,11 @@ impl Scanner<'_> {
         if self.front.authors.is_empty() {
             let blocks: Vec<_> =
                 sources.into_iter().map(|source| self.render(source, Style::Authors)).collect();
-            self.front.authors = authors::names(&blocks);
+            if blocks.iter().map(String::len).sum::<usize>() > LONGEST_AUTHOR_LIST {
+                self.input.warn("the author list is longer than any real one and is ignored");
+            } else {
+                self.front.authors = authors::names(&blocks);
+            }
         }
         is_another
     }
@@ -122,6 +142,7 @@ impl Scanner<'_> {
             self.document.start_appendix();
         }
         self.document.drop_front_text();
+        self.document.has_title = !self.front.title.is_empty();
     }
 
     pub fn heading(&mut self, level: u8) {
@@ -149,6 +170,7 @@ impl Scanner<'_> {
 
     fn abstract_ends_ahead(&mut self) -> bool {
         const LONGEST_ABSTRACT: usize = 8192;
+        self.input.looked_ahead(LONGEST_ABSTRACT);
         let rest = self.input.rest();
         memchr::memmem::find(&rest[..rest.len().min(LONGEST_ABSTRACT)], b"\\end{abstract}").is_some()
     }

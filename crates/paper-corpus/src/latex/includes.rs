@@ -14,7 +14,7 @@ pub(super) struct Includes<'a> {
     project: &'a Project,
     root_folder: String,
     /// The list of `\includeonly`.
-    only: Option<Vec<String>>,
+    only: Option<FxHashSet<String>>,
     packages: FxHashSet<String>,
     texts: FxHashMap<String, Text>,
     /// What each name led to, from each folder.
@@ -67,13 +67,15 @@ impl Scanner<'_> {
             }
             Inclusion::Include => {
                 let name = self.file_name();
-                let is_listed = |only: &Vec<String>| only.iter().any(|listed| stem(listed) == stem(&name));
-                if self.includes.only.as_ref().is_none_or(is_listed) {
+
+                if self.includes.only.as_ref().is_none_or(|only| only.contains(stem(&name))) {
                     self.end_paragraph();
                     self.read_file(&name, |_| folder);
                 }
             }
-            Inclusion::IncludeOnly => self.includes.only = Some(self.name_list()),
+            Inclusion::IncludeOnly => {
+                self.includes.only = Some(self.name_list().iter().map(|name| stem(name).to_owned()).collect())
+            }
             Inclusion::Subfile => {
                 let name = self.file_name();
                 self.read_file(&name, |path| folder_of(path).to_owned());
@@ -94,7 +96,7 @@ impl Scanner<'_> {
             Inclusion::EndInput => {
                 if let Some(text) = self.input.file_text() {
                     // The rest of the line is still read. Blanks after the command may have ended it.
-                    text.truncate(if text.starts_line() { 0 } else { syntax::line_length(text.bytes()) });
+                    text.truncate(if text.starts_line() { 0 } else { syntax::line_length(text.bytes()) + 1 });
                 }
             }
         }
@@ -143,12 +145,20 @@ impl Scanner<'_> {
         found
     }
 
+    /// Looks in the folders that `\input@path` lists, as in `{sections/}{tables/}`.
+    fn locate_on_input_path(&mut self, name: &str) -> Option<String> {
+        let Some(Meaning::Macro(path)) = self.meanings.get("input@path").cloned() else { return None };
+        self.input.looked_ahead(path.body.len());
+        let mut folders = path.body.split(['{', '}']).map(str::trim).filter(|folder| !folder.is_empty());
+        folders.find_map(|folder| self.locate(&format!("{folder}/{name}")).ok())
+    }
+
     fn read_file(&mut self, name: &str, folder: impl FnOnce(&str) -> String) {
         // A figure's or a table's files hold no prose, and often megabytes of plot data.
         if self.mode() == Mode::Hidden || name.is_empty() {
             return;
         }
-        match self.locate(name) {
+        match self.locate(name).or_else(|missing| self.locate_on_input_path(name).ok_or(missing)) {
             Ok(path) if self.input.files.iter().any(|file| file.name == path) => {
                 self.input.warn(&format!("`{path}` includes itself; the cycle is cut here"));
             }
@@ -172,14 +182,16 @@ impl Scanner<'_> {
         let text = match self.includes.texts.get(&path) {
             Some(text) => text.clone(),
             None => match self.includes.project.read(&path, limits) {
-                Ok(file) => {
+                Ok(mut file) => {
+                    // TeX ends the last line too.
+                    file.text.extend((!file.text.ends_with('\n')).then_some('\n'));
                     self.input.warnings.extend(file.warning.map(|warning| format!("{path}: {warning}")));
                     self.includes.texts.entry(path.clone()).or_insert(file.text.into()).clone()
                 }
                 Err(error) => return self.input.fail(error),
             },
         };
-        self.includes.bytes += text.len();
+        self.includes.bytes += (text.len() - 1).max(1);
         if self.includes.bytes > limits.text_bytes {
             return self.input.exceed("text_bytes", limits.text_bytes);
         }

@@ -266,6 +266,11 @@ impl<'a> Input<'a> {
         if search.found {
             return self.take_inside(search.at);
         }
+        if !self.is_in_file() {
+            // `\expandafter` can part a brace from its group.
+            self.advance(1);
+            return self.until("}");
+        }
         // As TeX does, give up at the end of the paragraph.
         self.warn("a `{` is never closed");
         let end = self.search(1, "}", false).at;
@@ -303,7 +308,8 @@ impl<'a> Input<'a> {
         if search.found {
             return self.take_inside(search.at);
         }
-        if close == "]" && search.depth == 0 {
+        // A `[` inside one of the groups passed may still close, which is worth only a short search.
+        if close == "]" && (search.depth == 0 || search.at > 1024) {
             self.frames.last_mut()?.bracketless_above = left.saturating_sub(search.at + 1);
         }
         None
@@ -337,8 +343,7 @@ impl<'a> Input<'a> {
     /// The content of inline verbatim text.
     pub fn verbatim(&mut self) -> Option<Text> {
         let Some((start, end, length)) = syntax::verbatim_span(self.rest()) else {
-            let line = syntax::line_length(self.rest());
-            self.looked_ahead(line);
+            self.looked_ahead(syntax::LONGEST_VERBATIM);
             return None;
         };
         Some(self.top()?.take(length).slice(start..end))

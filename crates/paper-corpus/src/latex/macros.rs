@@ -8,8 +8,11 @@ use super::scanner::Scanner;
 use super::syntax::{self, BOUNDARY};
 use super::text::Text;
 
-/// What an absent optional argument without a default is, and a star that is there or not.
+/// What an absent optional argument without a default is.
 const NO_VALUE: &str = "\\NoValue";
+/// Comparing with a longer delimiter at every byte would take quadratic time.
+const LONGEST_DELIMITER: usize = 128;
+/// What a star is when it is absent and when it is there.
 const BOOLEANS: [&str; 2] = ["\\BooleanFalse", "\\BooleanTrue"];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -18,11 +21,11 @@ pub(super) enum Parameter {
     Enclosed {
         open: String,
         close: String,
-        default: String,
+        default: Text,
     },
     /// A group if one follows.
     Group {
-        default: String,
+        default: Text,
     },
     /// Whether this character follows.
     Flag(String),
@@ -60,9 +63,9 @@ impl Parameter {
                 "o" => Self::optional(NO_VALUE),
                 "O" => Self::optional(&item()),
                 "d" | "r" => Self::Enclosed { open: item(), close: item(), default: NO_VALUE.into() },
-                "D" | "R" => Self::Enclosed { open: item(), close: item(), default: item() },
+                "D" | "R" => Self::Enclosed { open: item(), close: item(), default: item().into() },
                 "g" => Self::Group { default: NO_VALUE.into() },
-                "G" => Self::Group { default: item() },
+                "G" => Self::Group { default: item().into() },
                 "s" => Self::Flag("*".into()),
                 "t" => Self::Flag(item()),
                 "u" => Self::Until(item()),
@@ -86,8 +89,13 @@ pub(super) struct Macro {
 }
 
 impl Macro {
+    pub fn new(parameters: Vec<Parameter>, body: Text) -> Rc<Self> {
+        let body = if body.contains('%') { syntax::without_comments(&body).into() } else { body };
+        Rc::new(Self { parameters, body })
+    }
+
     pub fn meaning(parameters: Vec<Parameter>, body: Text) -> Meaning {
-        Meaning::Macro(Rc::new(Self { parameters, body }))
+        Meaning::Macro(Self::new(parameters, body))
     }
 
     /// The body with its parameters replaced, or `None` if that is longer than `longest`.
@@ -108,11 +116,7 @@ impl Macro {
                 Some(b'#') if !is_escaped => ("#", 2),
                 _ => ("#", 1),
             };
-            // An argument's line ends must not break a comment that mentions it.
-            let line = &rest[rest[..at].rfind('\n').map_or(0, |end| end + 1)..at];
-            if !line.match_indices('%').any(|(percent, _)| !line[..percent].ends_with('\\')) {
-                syntax::join(&mut result, replacement);
-            }
+            syntax::join(&mut result, replacement);
             if result.len() > longest {
                 return None;
             }
@@ -151,6 +155,7 @@ impl Scanner<'_> {
         if self.stop_if_runaway(name, &definition, size) {
             return;
         }
+        self.input.looked_ahead(definition.body.len().saturating_sub(size));
         let position = self.document.position();
         self.calls.push(Call { definition, depth, scopes: self.scopes.len(), position });
         match expansion {
@@ -166,11 +171,14 @@ impl Scanner<'_> {
             Parameter::Enclosed { open, close, default } => {
                 let is_usable = open.len() == 1 && close.len() == 1;
                 let given = is_usable.then(|| input.enclosed(open, close, false)).flatten();
-                given.unwrap_or_else(|| default.into())
+                given.unwrap_or_else(|| default.clone())
             }
-            Parameter::Group { default } => input.group().unwrap_or_else(|| default.into()),
+            Parameter::Group { default } => input.group().unwrap_or_else(|| default.clone()),
+            Parameter::Flag(text) | Parameter::Literal(text) if text.len() > LONGEST_DELIMITER => {
+                Text::default()
+            }
             Parameter::Flag(flag) => BOOLEANS[usize::from(input.eat(flag))].into(),
-            Parameter::Until(end) if end.is_empty() => Text::default(),
+            Parameter::Until(end) if !(1..=LONGEST_DELIMITER).contains(&end.len()) => Text::default(),
             Parameter::Until(end) => input.until(end).unwrap_or_default(),
             Parameter::Literal(text) => {
                 input.eat(text);
@@ -202,7 +210,8 @@ impl Scanner<'_> {
         self.input.abandon(depth);
         self.close_scopes(scopes);
         self.document.rewind(position);
-        self.meanings.insert(name.to_owned().into(), Meaning::Action(Action::Skip("")));
+        self.meanings
+            .insert(name.to_owned().into(), Macro::meaning(definition.parameters.clone(), Text::default()));
         true
     }
 

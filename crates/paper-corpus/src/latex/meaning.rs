@@ -33,6 +33,7 @@ pub(super) enum Action {
     Glue,
     Xspace,
     LineBreak,
+    Item,
     Paragraph(&'static str),
     /// Bold or italic, for an argument or for the rest of the group.
     Emphasis {
@@ -43,6 +44,8 @@ pub(super) enum Action {
         large: bool,
     },
     Superscript,
+    /// A caption, after these arguments. The box that it stands in is a figure.
+    Caption(&'static str),
     /// The mark of a note, after these arguments.
     NoteMark(&'static str),
     /// `\href`, whose first argument is an address.
@@ -105,6 +108,8 @@ pub(super) enum Front {
     And,
     /// An affiliation or an address, as an argument or as the rest of the line.
     Affiliation,
+    /// Affiliations that, without an argument, last to the end of the author's lines.
+    Affiliations,
     Abstract,
     MakeTitle,
 }

@@ -50,3 +50,6 @@ pub(crate) fn looks_like_latex(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim_start).take_while(|line| !line.starts_with("```"));
     lines.any(|line| line.starts_with('\\') && STARTS.iter().any(|start| line.starts_with(start)))
 }
+
+#[cfg(test)]
+mod tests;

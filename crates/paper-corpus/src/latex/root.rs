@@ -23,46 +23,18 @@ const OTHER_CLASSES: [&str; 14] = [
     "ltxdoc",
     "minimal",
 ];
-/// Parts of the names of files and folders that lie beside a paper.
-const OTHER_NAMES: [&str; 19] = [
-    "supp",
-    "appendi",
-    "rebuttal",
-    "response",
-    "reply",
-    "cover",
-    "template",
-    "sample",
-    "example",
-    "instruction",
-    "poster",
-    "slides",
-    "diff",
-    "old",
-    "backup",
-    "copy",
-    "si",
-    "bare",
-    "highlights",
-];
+/// Words in the names of files and folders that lie beside a paper. A `*` ends a prefix.
+const OTHER_NAMES: &str =
+    "supp* appendi* si rebuttal* response* reply* cover* poster* slides diff old backup* copy highlights";
+/// The same of a venue's kit, whose names many papers keep.
+const KIT_NAMES: &str = "template* sample* example* instruction* bare";
 /// Parts of the titles of things that lie beside a paper.
-const OTHER_TITLES: [&str; 16] = [
-    "formatting instructions",
-    "instructions for",
-    "author guidelines",
-    "guidelines for author",
-    "latex",
-    "template",
-    "supplementary",
-    "supplemental",
-    "supplement to",
-    "supporting information",
-    "appendix",
-    "response to",
-    "reply to",
-    "rebuttal",
+#[rustfmt::skip]
+const OTHER_TITLES: &[&str] = &[
+    "formatting instructions", "instructions for", "author guidelines", "guidelines for author", "bare demo",
+    "paper title", "contribution title", "the name of the title", "supplementary", "supplemental",
+    "supplement to", "supporting information", "appendix", "response to", "reply to", "rebuttal",
     "cover letter",
-    "the name of the title",
 ];
 const USUAL_NAMES: [&str; 5] = ["main", "ms", "paper", "manuscript", "article"];
 /// No more candidates than this are read in full.
@@ -159,7 +131,7 @@ fn candidates(project: &Project, limits: &Limits) -> Result<Vec<String>> {
     ranked.retain(|&(rank, ..)| Some(rank) == best);
     ranked.sort_by_key(|&(_, name, size)| {
         (
-            has_other_name(name),
+            is_named_like(name, OTHER_NAMES),
             name.matches('/').count(),
             !has_usual_name(name),
             std::cmp::Reverse(size),
@@ -169,14 +141,13 @@ fn candidates(project: &Project, limits: &Limits) -> Result<Vec<String>> {
     Ok(ranked.into_iter().take(MOST_CANDIDATES).map(|(_, name, _)| name.to_owned()).collect())
 }
 
-fn has_other_name(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let is_other = |word: &str| {
-        OTHER_NAMES
-            .iter()
-            .any(|&part| word == part || (part.len() > 4 || part == "supp") && word.starts_with(part))
+fn is_named_like(name: &str, words: &str) -> bool {
+    let fits = |word: &str| {
+        words
+            .split_whitespace()
+            .any(|listed| listed.strip_suffix('*').map_or(word == listed, |prefix| word.starts_with(prefix)))
     };
-    name.split(|c: char| !c.is_alphabetic()).any(is_other)
+    name.to_lowercase().split(|c: char| !c.is_alphabetic()).any(fits)
 }
 
 fn has_usual_name(name: &str) -> bool {
@@ -187,13 +158,17 @@ fn has_usual_name(name: &str) -> bool {
 /// The length of the prose, weighted by the signs that it is, or is not, the paper.
 fn score(project: &Project, name: &str, outline: &Outline) -> u64 {
     let main = outline.body.iter().take_while(|block| **block != Block::Appendix);
-    let prose: usize =
-        main.map(|block| if let Block::Paragraph(text) = block { text.len() } else { 0 }).sum();
+    let paragraphs: Vec<_> =
+        main.filter_map(|block| if let Block::Paragraph(text) = block { Some(text) } else { None }).collect();
+    let prose: usize = paragraphs.iter().map(|text| text.len()).sum();
     let title = outline.title.to_lowercase();
     let bibliography = format!("{}.bbl", name.rsplit_once('.').map_or(name, |(stem, _)| stem));
     let signs = [
         (OTHER_TITLES.iter().any(|part| title.contains(part)), 0.02),
-        (has_other_name(name), 0.1),
+        (is_named_like(name, OTHER_NAMES), 0.1),
+        (is_named_like(name, KIT_NAMES), 0.6),
+        // A kit's text is about LaTeX itself.
+        (paragraphs.iter().filter(|text| text.contains("LaTeX")).count() >= 3, 0.1),
         (title.is_empty(), 0.3),
         (outline.abstract_paragraphs.is_empty(), 0.3),
         (outline.authors.is_empty(), 0.8),

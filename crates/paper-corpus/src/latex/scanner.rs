@@ -10,7 +10,7 @@ use super::document::{Document, Style};
 use super::front_matter::FrontMatter;
 use super::includes::Includes;
 use super::input::Input;
-use super::macros::Call;
+use super::macros::{Call, Macro};
 use super::meaning::{Environment, Kind, Meaning};
 use super::syntax::{self, BOUNDARY};
 use super::tables::Tables;
@@ -37,7 +37,9 @@ pub(super) enum Opener {
 
 pub(super) struct Scope {
     pub opener: Opener,
-    mode: Mode,
+    pub mode: Mode,
+    /// How many blocks the body had when it opened.
+    pub blocks: usize,
     /// How many meanings were shadowed when it opened.
     shadowed: usize,
 }
@@ -94,6 +96,9 @@ impl<'a> Scanner<'a> {
             document: Document::default(),
             front: FrontMatter::default(),
         };
+        let job =
+            root.rsplit('/').next().unwrap_or(root).trim_end_matches(".tex").replace(char::is_control, "");
+        scanner.meanings.insert("jobname".into(), Macro::meaning(Vec::new(), job.into()));
         scanner.open_file(root.to_owned(), String::new());
         scanner.run();
         scanner.end_document();
@@ -173,6 +178,7 @@ impl<'a> Scanner<'a> {
             b'{' => self.open_scope(Opener::Brace, Mode::Text),
             b'}' => self.close_group(),
             b'$' => self.dollar(),
+            b'^' if self.mode() == Mode::Text => self.superscript(),
             b'&' => self.print_layout(mark::GAP, " "),
             b'~' => self.print_layout(mark::TIE, " "),
             _ => self.print(printed),
@@ -190,7 +196,12 @@ impl<'a> Scanner<'a> {
             return self.input.exceed("group_depth", self.input.limits.group_depth);
         }
         let mode = if mode > self.mode() { mode } else { self.mode() };
-        self.scopes.push(Scope { opener, mode, shadowed: self.shadowed.len() });
+        self.scopes.push(Scope {
+            opener,
+            mode,
+            blocks: self.document.blocks(),
+            shadowed: self.shadowed.len(),
+        });
     }
 
     /// Closes scopes until `count` are left.
@@ -242,11 +253,17 @@ impl<'a> Scanner<'a> {
 
     /// Inline maths is a placeholder, but a title keeps its letters, and an author gets a mark.
     pub fn open_math(&mut self, opener: Opener, display: bool) {
-        if self.document.style == Style::Title {
+        if self.document.style == Style::Title || self.document.style == Style::Authors && self.sees_name() {
             return self.open_scope(opener, Mode::Text);
         }
         self.print_layout(mark::NOTE, if display { " " } else { placeholder::MATH });
         self.open_scope(opener, Mode::Math);
+    }
+
+    /// Whether the maths ahead starts like `\textbf{Ada Example}^1`.
+    fn sees_name(&mut self) -> bool {
+        let [b'\\', rest @ ..] = self.input.rest() else { return false };
+        matches!(rest[syntax::name_length(rest)..], [b'{', b'A'..=b'Z', b'a'..=b'z' | b'.', ..])
     }
 
     /// As in TeX, maths that is still open ends with the paragraph.
@@ -282,7 +299,12 @@ impl<'a> Scanner<'a> {
         let outer = self.document.begin_aside(style);
         let floor = self.scope_floor;
         // Front matter is printed wherever it stands.
-        self.scopes.push(Scope { opener: Opener::Brace, mode: Mode::Text, shadowed: self.shadowed.len() });
+        self.scopes.push(Scope {
+            opener: Opener::Brace,
+            mode: Mode::Text,
+            blocks: 0,
+            shadowed: self.shadowed.len(),
+        });
         let count = self.scopes.len();
         self.scope_floor = count;
         self.within(text, Self::run);

@@ -4,6 +4,8 @@ use memchr::memchr;
 
 /// Ends a control word where two texts were joined. Files are cleared of it, and it prints nothing.
 pub(super) const BOUNDARY: u8 = 1;
+/// How far the end of inline verbatim text is looked for.
+pub(super) const LONGEST_VERBATIM: usize = 2048;
 
 /// `@` always counts, since a macro made under `\makeatletter` is scanned again when it is used.
 pub(super) fn is_letter(byte: u8) -> bool {
@@ -68,11 +70,10 @@ pub(super) fn blanks_length(bytes: &[u8]) -> usize {
 /// Inline verbatim text, `|like this|` or `{like this}`: where the content starts and ends, and the
 /// whole length. It must close on its own line.
 pub(super) fn verbatim_span(bytes: &[u8]) -> Option<(usize, usize, usize)> {
-    const LONGEST: usize = 2048;
     let (&open, rest) = bytes.split_first().filter(|(open, _)| open.is_ascii_graphic())?;
     let close = if open == b'{' { b'}' } else { open };
     let mut depth = 0_usize;
-    for (at, &byte) in rest.iter().enumerate().take(LONGEST) {
+    for (at, &byte) in rest.iter().enumerate().take(LONGEST_VERBATIM) {
         match byte {
             b'\n' if open != b'{' => break,
             _ if byte == close && depth == 0 => return Some((1, at + 1, at + 2)),
@@ -170,6 +171,24 @@ pub(super) fn join(text: &mut String, more: &str) {
         text.push(char::from(BOUNDARY));
     }
     text.push_str(more);
+}
+
+/// A macro's body as TeX stores it.
+pub(super) fn without_comments(text: &str) -> String {
+    let bytes = text.as_bytes();
+    let (mut kept, mut start, mut at) = (String::new(), 0, 0);
+    while let Some(skipped) = memchr::memchr2(b'\\', b'%', &bytes[at..]) {
+        at += skipped;
+        if bytes[at] == b'\\' {
+            at += opaque_length(&bytes[at..]);
+        } else {
+            join(&mut kept, &text[start..at]);
+            at += comment_length(&bytes[at..]);
+            start = at;
+        }
+    }
+    join(&mut kept, &text[start..]);
+    kept
 }
 
 /// A name or a key as written in an argument: without comments, boundaries and outer blanks.

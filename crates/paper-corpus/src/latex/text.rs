@@ -58,6 +58,12 @@ impl<T: Into<String>> From<T> for Text {
     }
 }
 
+impl PartialEq for Text {
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes() == other.bytes()
+    }
+}
+
 impl Deref for Text {
     type Target = str;
 

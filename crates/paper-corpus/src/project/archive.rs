@@ -124,7 +124,7 @@ impl<'a> Unpacker<'a> {
                     "holds a PDF, not LaTeX; convert it with GROBID or Docling and read their output";
                 return Err(io::Error::new(io::ErrorKind::Unsupported, advice));
             } else {
-                return self.keep("paper.tex".to_owned(), self.counted(whole));
+                return self.keep("paper.tex".to_owned(), self.counted(whole)).map(drop);
             }
         }
         Err(io::Error::new(io::ErrorKind::Unsupported, "is compressed more than twice"))
@@ -138,7 +138,10 @@ impl<'a> Unpacker<'a> {
             let is_link = kind.is_symlink() || kind.is_hard_link();
             if let Some(name) = self.admit(&name, is_link)?.filter(|_| kind.is_file() || kind.is_contiguous())
             {
-                self.keep(name, entry)?;
+                let size = entry.size();
+                if self.keep(name, entry)? < size {
+                    return Err(io::ErrorKind::UnexpectedEof.into());
+                }
             }
         }
         Ok(())
@@ -150,7 +153,7 @@ impl<'a> Unpacker<'a> {
             let entry = archive.by_index_data(index)?;
             let (is_dir, size) = (entry.is_dir(), usize::try_from(entry.size()).unwrap_or(usize::MAX));
             match self.admit(&entry.name()?, entry.is_symlink())?.filter(|_| !is_dir) {
-                Some(name) => self.keep(name, self.counted(archive.by_index(index)?))?,
+                Some(name) => drop(self.keep(name, self.counted(archive.by_index(index)?))?),
                 // A member that is not unpacked counts as in a tar, by the size that it states.
                 None => self.unpacked_bytes.set(self.unpacked_bytes.get().saturating_add(size)),
             }
@@ -175,12 +178,12 @@ impl<'a> Unpacker<'a> {
         Ok(name.filter(|name| !name.split('/').any(is_clutter) && !is_binary(name)))
     }
 
-    fn keep(&mut self, name: String, mut content: impl Read) -> io::Result<()> {
+    /// Stores a member, and returns its size.
+    fn keep(&mut self, name: String, mut content: impl Read) -> io::Result<u64> {
         let mut bytes = Vec::new();
         (&mut content).take((self.limits.text_bytes as u64).saturating_add(1)).read_to_end(&mut bytes)?;
-        let bytes = (bytes.len() <= self.limits.text_bytes).then_some(bytes);
-        io::copy(&mut content, &mut io::sink())?;
-        self.result.members.insert(name, bytes);
-        Ok(())
+        let size = bytes.len() as u64 + io::copy(&mut content, &mut io::sink())?;
+        self.result.members.insert(name, (bytes.len() <= self.limits.text_bytes).then_some(bytes));
+        Ok(size)
     }
 }

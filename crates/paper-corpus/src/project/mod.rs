@@ -188,3 +188,6 @@ pub(crate) fn resolve(folder: &str, path: &str) -> Option<String> {
     }
     Some(parts.join("/"))
 }
+
+#[cfg(test)]
+mod tests;

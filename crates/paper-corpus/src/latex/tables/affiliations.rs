@@ -15,8 +15,9 @@ const AFFILIATION_WORDS: &str = "of for the at in on school college center centr
     alibaba huawei bytedance samsung salesforce yahoo uber netflix brain inria cnrs mila eth epfl mit csail cmu
     ucla uc nyu kaist riken caltech stanford berkeley princeton harvard tsinghua mellon planck usa uk united
     kingdom states republic china canada germany france japan korea australia switzerland india italy spain
+    hugging kuaishou meituan sensetime megvii qualcomm toyota sony naver kakao ant
     netherlands singapore beijing shanghai zurich zürich california massachusetts street road avenue campus
-    equal contribution email e-mail member fellow ieee student senior address project page";
+    equal contribution email e-mail student senior address project page";
 
 const PARTICLES: &str =
     "van von der den de del della delle dei degli di da das do dos du la le ten ter te al el bin
@@ -41,6 +42,11 @@ pub(in crate::latex) fn is_particle(word: &str) -> bool {
 
 pub(in crate::latex) fn is_suffix(word: &str) -> bool {
     lists_word("jr sr ii iii iv", word)
+}
+
+/// A grade of the IEEE, which stands between names.
+pub(in crate::latex) fn is_membership(word: &str) -> bool {
+    lists_word("member fellow ieee", word)
 }
 
 /// A title or a degree, which is no part of a name.

@@ -55,6 +55,11 @@ pub(in crate::latex) fn is_open_to_authors(name: &str) -> bool {
     )
 }
 
+/// Whether an environment is small enough that a caption in it speaks of all its content.
+pub(in crate::latex) fn may_be_figure(name: &str) -> bool {
+    lists("minipage center varwidth strip tcolorbox mdframed framed", name)
+}
+
 /// The kind of an environment that nothing defines, from its name.
 pub(in crate::latex) fn guess_environment(name: &str) -> Kind {
     const ENDINGS: [(&str, Kind); 7] = [

@@ -11,9 +11,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(super) use self::environments::{guess_environment, is_open_to_authors};
+pub(super) use self::environments::{guess_environment, is_open_to_authors, may_be_figure};
 use super::macros::{Macro, Parameter};
-use super::meaning::{Action, Environment, Meaning};
+use super::meaning::{Action, Environment, Meaning, ReferenceStyle};
 
 /// The meanings that every paper starts with.
 #[derive(Default)]
@@ -70,6 +70,22 @@ impl Tables {
             self.locked.extend(is_locked.then_some(name));
         }
     }
+}
+
+/// What a command that nothing defines does with its argument, from its name.
+pub(super) fn guess_command(name: &str) -> Option<Action> {
+    if name.contains("cite") || name.starts_with("Cite") {
+        Some(Action::Citation { repeats: false })
+    } else if name.ends_with("ref") {
+        Some(Action::Reference(ReferenceStyle::Named))
+    } else {
+        name.ends_with("caption").then_some(Action::Skip("som"))
+    }
+}
+
+/// Whether a command only sets its argument in another font or box.
+pub(super) fn is_font_command(name: &str) -> bool {
+    name.starts_with("text") || name.starts_with("math") || lists("mbox tt rm sf normalfont surname", name)
 }
 
 fn lists(names: &str, name: &str) -> bool {

@@ -5,7 +5,7 @@ type Rows = &'static [(&'static str, &'static str, &'static str)];
 /// Macros that no paper can redefine.
 pub(super) const LOCKED: Rows = &[
     ("texorpdfstring", "mm", "#1"),
-    ("icmlauthor mlsysauthor sysmlauthor", "mg", r"\author{#1}"),
+    ("icmlauthor mlsysauthor sysmlauthor", "mg", r"\author[]{#1}"),
     ("IEEEauthorblockN authorblockN", "m", r"\and #1\\"),
     (
         "acks acknowledgments acknowledgements acknowledgment acknowledgement",
@@ -57,9 +57,15 @@ pub(super) const LOCKED: Rows = &[
 /// Macros whose names an author may use for something else.
 pub(super) const OPEN: Rows = &[
     ("blfootnote", "m", ""),
-    ("authorinfo", "mmm", r"\author{#1}"),
-    ("addauthor", "mmm", r"\author{#1}"),
-    ("twoauthors", "mmmm", r"\author{#1}\author{#3}"),
+    ("path", "", r"\@ifnextchar\bgroup\verb{\@ifnextchar|\verb{}}"),
+    ("setbox", "m t= m m", ""),
+    ("currfiledir", "", ""),
+    ("newminted", "omm", r"\IfValueT{#1}{\excludecomment{#1}}"),
+    ("newmintinline", "omm", r"\expandafter\let\csname\IfValueTF{#1}{#1}{#2inline}\endcsname\lstinline"),
+    ("@startsection", "mmmmmm", r"\csname #1\endcsname"),
+    ("authorinfo", "mmm", r"\author[]{#1}"),
+    ("addauthor", "mmm", r"\author[]{#1}"),
+    ("twoauthors", "mmmm", r"\author[]{#1}\author[]{#3}"),
     ("Name", "om", r"\and #2"),
     ("fnm fnms sur snm spfx", "m", " #1"),
     ("endabstract", "", r"\end{abstract}"),
@@ -69,8 +75,8 @@ pub(super) const OPEN: Rows = &[
     ("cvprfinalcopy", "", r"\cvprfinaltrue"),
     ("iccvfinalcopy", "", r"\iccvfinaltrue"),
     ("nipsfinalcopy", "", r"\nipsfinaltrue"),
-    ("equation displaymath align gather eqnarray multline", "", r"\["),
-    ("endequation enddisplaymath endalign endgather endeqnarray endmultline", "", r"\]"),
+    ("equation displaymath align gather eqnarray multline", "", r"\open@display"),
+    ("endequation enddisplaymath endalign endgather endeqnarray endmultline", "", r"\close@display"),
     ("crefrange Crefrange", "smm", r"\cref{#2} to \ref{#3}"),
     ("enquote say", "sm", "“#2”"),
     ("replaced", "omm", "#2"),
