@@ -4,6 +4,7 @@ mod check;
 mod console;
 mod convert;
 mod evaluate;
+mod fetch;
 mod options;
 mod rate;
 mod reading;
@@ -41,6 +42,8 @@ enum Command {
 
 #[derive(Subcommand)]
 enum DataCommand {
+    /// Download a public corpus
+    Fetch(fetch::Arguments),
     /// Build a corpus from papers in any format, with their labels
     Convert(convert::Arguments),
     /// Report a corpus's balance, lengths, duplicates and label giveaways
@@ -59,6 +62,7 @@ fn run(command: Command) -> Outcome {
         Command::Train(arguments) => train::run(arguments),
         Command::Evaluate(arguments) => evaluate::run(arguments),
         Command::Data(command) => match command {
+            DataCommand::Fetch(arguments) => fetch::run(arguments),
             DataCommand::Convert(arguments) => convert::run(arguments),
             DataCommand::Check(arguments) => check::run(arguments),
         },

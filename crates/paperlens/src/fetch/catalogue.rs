@@ -1,0 +1,86 @@
+//! The data sets that can be fetched, and the files that each is pinned to.
+
+use std::path::{Path, PathBuf};
+
+use paper_corpus::{Corpus, iclr};
+use sha2::{Digest, Sha256};
+
+use super::Fetched;
+
+pub(super) struct DataSet<'a> {
+    pub name: &'a str,
+    /// A line `OWNER/REPO/COMMIT/FOLDER/`, then `SHA256 BYTES NAME` for each file in that folder, and so on.
+    pub pins: &'a str,
+    /// Given the folder of source files and `DIR/NAME`, writes the data set.
+    pub build: fn(&Path, &Path) -> paper_corpus::Result<Fetched>,
+}
+
+pub(super) const DATA_SETS: [DataSet; 2] = [
+    DataSet {
+        name: "iclr-abstracts",
+        pins: include_str!("pins/iclr-abstracts.txt"),
+        build: |sources, stem| write_corpus(&iclr::abstracts(sources)?, stem),
+    },
+    DataSet {
+        name: "iclr-fulltext",
+        pins: include_str!("pins/iclr-fulltext.txt"),
+        build: |sources, stem| write_corpus(&iclr::fulltext(sources)?, stem),
+    },
+];
+
+pub(super) fn write_corpus(corpus: &Corpus, stem: &Path) -> paper_corpus::Result<Fetched> {
+    let path = stem.with_extension("jsonl");
+    corpus.write(&path)?;
+    let accepted = corpus.papers().iter().filter(|paper| paper.accepted == Some(true)).count();
+    Ok(Fetched { path, papers: corpus.papers().len(), accepted, ..Fetched::default() })
+}
+
+/// A source file at a fixed commit.
+pub(super) struct Pin<'a> {
+    /// `OWNER/REPO/COMMIT/PATH`
+    pub path: String,
+    pub bytes: u64,
+    sha256: &'a str,
+}
+
+impl<'a> DataSet<'a> {
+    pub fn pins(&self) -> Vec<Pin<'a>> {
+        let mut folder = "";
+        let pin = |line: &'a str| {
+            if line.ends_with('/') {
+                folder = line;
+                return None;
+            }
+            let (sha256, rest) = line.split_once(' ')?;
+            let (bytes, name) = rest.split_once(' ')?;
+            Some(Pin { path: format!("{folder}{name}"), bytes: bytes.parse().ok()?, sha256 })
+        };
+        self.pins.lines().filter_map(pin).collect()
+    }
+}
+
+impl Pin<'_> {
+    pub fn under(&self, root: &Path) -> PathBuf {
+        self.path.split('/').fold(root.to_owned(), |path, part| path.join(part))
+    }
+
+    /// How `content` differs from the pinned file, if it does.
+    pub fn check(&self, content: &[u8]) -> Result<(), String> {
+        let (found, pinned) = (content.len() as u64, self.bytes);
+        if found > pinned {
+            return Err(format!("it is larger than the pinned {pinned} bytes"));
+        }
+        if found < pinned {
+            return Err(format!("it has {found} of the pinned {pinned} bytes"));
+        }
+        let found = sha256(content);
+        if found != self.sha256 {
+            return Err(format!("its SHA-256 is {found}, not the pinned {}", self.sha256));
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn sha256(content: &[u8]) -> String {
+    Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect()
+}

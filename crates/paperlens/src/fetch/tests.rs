@@ -1,0 +1,195 @@
+use std::fs;
+
+use paper_corpus::Corpus;
+
+use super::*;
+
+const PAPER: &str = "{\"id\":\"p\",\"title\":\"Snails\",\"accepted\":true}\n";
+const PATH: &str = "owner/repo/commit/one paper.jsonl";
+
+/// Fetches a data set of one file.
+fn fetch(mirror: &str, out: &Path) -> Result<Fetched, FetchError> {
+    let sha256 = catalogue::sha256(PAPER.as_bytes());
+    let pins = format!("owner/repo/commit/\n{sha256} {} one paper.jsonl\n", PAPER.len());
+    let set = DataSet {
+        name: "tiny",
+        pins: &pins,
+        build: |sources, stem| catalogue::write_corpus(&Corpus::read(sources.join(PATH))?, stem),
+    };
+    let fetcher = Fetcher {
+        mirror: mirror.into(),
+        attempts: 4,
+        first_pause: Duration::from_millis(1),
+        timeout: Duration::from_secs(2),
+    };
+    let mut reports = Vec::new();
+    let fetched = fetcher.fetch_set(&set, out, |progress| reports.push(progress))?;
+    assert_eq!(reports, [Progress { done: 1, total: 1 }]);
+    Ok(fetched)
+}
+
+fn failure(mirror: &str) -> String {
+    let out = tempfile::tempdir().unwrap();
+    let message = fetch(mirror, out.path()).unwrap_err().to_string();
+    assert_eq!(fs::read_dir(&out).unwrap().count(), 0, "a failed fetch left files");
+    message
+}
+
+fn folder_with(content: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    paper_corpus::write_atomically(folder.path().join(PATH), |file| file.write_all(content.as_bytes()))
+        .unwrap();
+    folder
+}
+
+#[test]
+fn every_pin_is_read() {
+    let sizes = DATA_SETS.map(|set| (set.name, set.pins().len()));
+    assert_eq!(sizes, [("iclr-abstracts", 8), ("iclr-fulltext", 1996)]);
+    assert_eq!(catalogue::sha256(b"abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+}
+
+#[test]
+fn an_unknown_name_lists_the_known_ones() {
+    let fetcher = Fetcher { mirror: "no-such-folder".into(), ..Fetcher::default() };
+    let message = fetcher.fetch("iclr", "unused", |_| {}).unwrap_err().to_string();
+    assert_eq!(message, "unknown data set `iclr`; expected one of iclr-abstracts, iclr-fulltext");
+}
+
+#[test]
+fn only_missing_or_damaged_files_are_fetched() {
+    let (mirror, out) = (folder_with(PAPER), tempfile::tempdir().unwrap());
+    let (mirror, out) = (mirror.path().to_str().unwrap(), out.path());
+    let first = Fetched { path: out.join("tiny.jsonl"), papers: 1, accepted: 1, new_files: 1, kept_files: 0 };
+    assert_eq!(fetch(mirror, out).unwrap(), first);
+    assert_eq!(Corpus::read(&first.path).unwrap().papers()[0].title, "Snails");
+    assert_eq!(fetch("no-such-folder", out).unwrap().kept_files, 1);
+    fs::write(out.join("sources").join(PATH), "damaged").unwrap();
+    assert_eq!(fetch(mirror, out).unwrap(), first);
+}
+
+#[test]
+fn a_wrong_folder_is_refused() {
+    assert!(failure("no-such-folder").starts_with("no-such-folder: the mirror is neither a folder"));
+    let changed = folder_with(&PAPER.replace("Snails", "Slugs!"));
+    assert!(failure(changed.path().to_str().unwrap()).contains("one paper.jsonl: its SHA-256 is "));
+}
+
+#[cfg(feature = "fetch")]
+mod over_http {
+    use std::io::{BufRead, BufReader, Write};
+    use std::net::TcpListener;
+    use std::sync::mpsc::{self, Receiver};
+
+    use super::*;
+
+    /// An answer that never comes.
+    const SILENCE: &str = "silence";
+
+    fn answer(status: u16, length: usize, body: &str) -> String {
+        format!("HTTP/1.1 {status} X\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}")
+    }
+
+    /// A loopback server that gives these answers in turn: its address, and the requests' first lines.
+    fn serve(answers: Vec<String>) -> (String, Receiver<String>) {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = format!("http://{}/base/", listener.local_addr().unwrap());
+        let (sender, requests) = mpsc::channel();
+        std::thread::spawn(move || {
+            for (answer, stream) in answers.into_iter().zip(listener.incoming()) {
+                let mut stream = stream.unwrap();
+                let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+                let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+                sender.send(head[0].clone()).ok();
+                // The client may hang up first.
+                match &*answer {
+                    SILENCE => stream.read_to_end(&mut Vec::new()).map(drop).ok(),
+                    _ => stream.write_all(answer.as_bytes()).ok(),
+                };
+            }
+        });
+        (address, requests)
+    }
+
+    #[test]
+    fn passing_faults_are_retried() {
+        let (good, truncated) = (answer(200, PAPER.len(), PAPER), answer(200, PAPER.len(), &PAPER[..9]));
+        let faults = [
+            [String::new(), answer(503, 0, ""), truncated],
+            [answer(429, 0, ""), SILENCE.into(), answer(200, 2, "no")],
+        ];
+        for faults in faults {
+            let (address, requests) = serve([&faults[..], std::slice::from_ref(&good)].concat());
+            assert_eq!(fetch(&address, tempfile::tempdir().unwrap().path()).unwrap().new_files, 1);
+            let expected = "GET /base/owner/repo/commit/one%20paper.jsonl HTTP/1.1";
+            assert_eq!(requests.try_iter().collect::<Vec<_>>(), [expected; 4]);
+        }
+    }
+
+    #[test]
+    fn lasting_faults_name_the_file_and_the_cause() {
+        for (answer, cause, attempts) in [
+            (answer(404, 0, ""), "the server answered 404", 1),
+            (answer(500, 0, ""), "the server answered 500 (attempts: 4)", 4),
+            (answer(200, PAPER.len(), &PAPER.to_uppercase()), "its SHA-256 is ", 4),
+            (answer(200, PAPER.len(), &PAPER[..9]), "the download broke off", 4),
+            (answer(200, 1 << 40, &PAPER.repeat(9)), "it is larger than the pinned 44 bytes", 4),
+        ] {
+            let (address, requests) = serve(vec![answer; attempts]);
+            let message = failure(&address);
+            assert!(
+                message.starts_with(&format!("{address}owner/repo/commit/one%20paper.jsonl: {cause}")),
+                "{message}"
+            );
+            assert_eq!(requests.try_iter().count(), attempts);
+        }
+    }
+
+    #[test]
+    fn offline_names_the_mirror_option() {
+        let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let message = failure(&format!("http://{closed}"));
+        assert!(
+            message.starts_with(&format!("cannot reach http://{closed}: ")) && message.contains("--mirror"),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs PAPERLENS_SHARED"]
+fn the_real_corpora_are_whole_and_clean() {
+    let shared = PathBuf::from(std::env::var_os("PAPERLENS_SHARED").expect("PAPERLENS_SHARED is not set"));
+    let (mirror, out) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let fetcher = Fetcher { mirror: Mirror::Folder(mirror.path().into()), ..Fetcher::default() };
+    for (name, papers, accepted) in [("iclr-abstracts", 7528, 2584), ("iclr-fulltext", 1460, 611)] {
+        let mut tar = std::process::Command::new("tar");
+        tar.arg("-xf").arg(shared.join(format!("data/{name}.tar.xz"))).arg("-C").arg(mirror.path());
+        assert!(tar.status().unwrap().success());
+        let fetched = fetcher.fetch(name, &out, |_| {}).unwrap();
+        assert_eq!((fetched.papers, fetched.accepted), (papers, accepted));
+    }
+    let corpus = Corpus::read(out.path().join("iclr-fulltext.jsonl")).unwrap();
+    let introduced = corpus.papers().iter().filter(|paper| !paper.introduction.is_empty()).count();
+    assert!(introduced * 100 >= 1460 * 97, "{introduced} have an introduction");
+    let giveaways = [
+        "anonymous authors",
+        "double-blind review",
+        "as a conference paper",
+        "acknowledgments",
+        "acknowledgements",
+        "we thank",
+        "would like to thank",
+        "work was supported",
+        "arxiv preprint",
+        "<url>",
+    ];
+    for paper in corpus.papers() {
+        let text = paper_corpus::Section::ALL
+            .map(|section| paper.section(section).join(" "))
+            .join(" ")
+            .to_lowercase();
+        assert_eq!(giveaways.iter().find(|phrase| text.contains(*phrase)), None, "{}", paper.id);
+        assert!(paper.year == Some(2017) || paper.authors.is_empty(), "{}", paper.id);
+    }
+}
