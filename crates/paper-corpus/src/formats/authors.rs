@@ -29,15 +29,17 @@ fn separated(text: &str) -> Vec<String> {
     let parts =
         joined.split([';', '|', '\n']).map(|part| part.trim_matches(|c: char| c == ',' || c.is_whitespace()));
     let parts: Vec<&str> = parts.filter(|part| !part.is_empty()).collect();
-    let is_inverted = |part: &&str| match part.split(',').collect::<Vec<_>>()[..] {
-        [family, given] => {
-            [family, given].iter().any(|side| name_words(side) == 1) && !SUFFIXES.contains(&given.trim())
+    // "Example, Ada" is one person, and "A. Example, B. Sample" two.
+    let has_other_separators = text.contains([';', '|']);
+    let is_inverted = |part: &str| match part.split(',').collect::<Vec<_>>()[..] {
+        [family, _] => {
+            has_other_separators || family.split(' ').filter(|word| !PARTICLES.contains(word)).count() == 1
         }
         _ => false,
     };
     let mut names: Vec<String> = Vec::new();
     for part in &parts {
-        if is_inverted(part) || text.contains([';', '|']) && part.matches(',').count() == 1 {
+        if is_inverted(part) {
             names.push(given_name_first(part));
             continue;
         }
@@ -53,10 +55,6 @@ fn separated(text: &str) -> Vec<String> {
         }
     }
     names
-}
-
-fn name_words(text: &str) -> usize {
-    text.split_whitespace().filter(|word| !PARTICLES.contains(word) && !is_initial(word)).count().max(1)
 }
 
 fn is_initial(word: &str) -> bool {

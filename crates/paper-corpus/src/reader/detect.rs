@@ -31,6 +31,9 @@ pub(super) enum Format {
     Table(Header),
 }
 
+/// PyMuPDF's Markdown keeps the PDF's lines and marks few of its headings, so it is read as plain text.
+const PAGE_BREAK: &str = "\n\n\n-----\n\n";
+
 const PDF: &str = "this is a PDF, which is not read directly; convert it to Markdown with Docling \
     (`docling paper.pdf`) or Marker, or to TEI with GROBID, and pass that file";
 const OFFICE: &str = "this is an office document, which is not read directly; save a table as CSV, or convert \
@@ -115,6 +118,9 @@ pub(super) fn format(path: &Path, bytes: &[u8]) -> Result<Format, String> {
     let named_markdown = named(&["md", "markdown", "mmd"]);
     let named_latex = named(&["tex", "ltx", "latex"]);
     let whole_latex = head.lines().any(|line| line.trim_start().starts_with("\\documentclass"));
+    if head.contains(PAGE_BREAK) && !(whole_latex || named_latex) {
+        return Ok(Format::Document(Document::PlainText));
+    }
     // Markdown may quote LaTeX, and converters leave some in it.
     let document = if markdown::looks_like_a_paper(&head) && (named_markdown || !(whole_latex || named_latex))
     {

@@ -35,6 +35,14 @@ fn content_decides_before_the_extension() {
 }
 
 #[test]
+fn markdown_that_keeps_the_lines_of_a_pdf_is_read_as_text() {
+    let text = sample("paper.txt")
+        .replace("\nAbstract\n", "\n## Abstract\n")
+        .replace("\n\n3 Method", "\n\n\n-----\n\n3 Method");
+    assert_eq!(paper("paper.md", text), paper("paper.txt", sample("paper.txt")));
+}
+
+#[test]
 fn ids_lose_only_known_extensions() {
     for (name, id) in [("1301.3781v2.tex", "1301.3781v2"), ("a.b.grobid.tei.xml", "a.b"), ("x/7.PDF.md", "7")]
     {

@@ -31,6 +31,7 @@ fn authors_are_separated_in_the_usual_ways() {
     for text in spellings {
         assert_eq!(names(text), ["Ada Example", "Bob van Sample"], "{text}");
     }
+    assert_eq!(names("A. Example, B. Sample"), ["A. Example", "B. Sample"]);
     assert_eq!(names("Example, A., Sample, B. C."), ["A. Example", "B. C. Sample"]);
     assert_eq!(names("Ada Example, Jr., Bob Sample"), ["Ada Example Jr.", "Bob Sample"]);
 }
