@@ -6,8 +6,8 @@ use burn::tensor::{Tensor, TensorData};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// Examples scored at a time.
-const BATCH: usize = 32;
+/// Examples scored at a time. The more there are, the more often a word recurs, and it is convolved once.
+const BATCH: usize = 128;
 
 /// A model that sorts examples into two classes.
 pub trait Classifier: Module {

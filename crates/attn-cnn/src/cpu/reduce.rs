@@ -3,8 +3,11 @@
 use std::ops::Range;
 
 use super::matrix::Matrix;
-use super::simd::{add_scaled, lanes, lanes_mut, vectorized};
+use super::simd::{add, add_scaled, lanes, lanes_mut, prefetch, relu, vectorized};
 use crate::windows::Windows;
+
+/// How many items ahead the table's rows are fetched.
+const AHEAD: usize = 8;
 
 vectorized! {
     /// Each window's features: with a `bias`, the ReLU of it plus the window's taps, and else the row itself.
@@ -16,24 +19,35 @@ vectorized! {
         sequences: Range<usize>,
         out: &'a mut [f32],
     ) {
-        let (columns, zero) = (taps.columns / windows.width, simd.splat_f32s(0.0));
+        let columns = taps.columns / windows.width;
         let mut rows = out.chunks_exact_mut(columns);
         for sequence in sequences {
+            // A rare word's row is far from the cache, and nothing but the ids can foretell it.
+            let mut ahead = windows.slots.values()[windows.slots.range(sequence).start..].iter().skip(AHEAD);
+            for &slot in ahead.by_ref().take(windows.width - 1) {
+                prefetch(taps.row(slot as usize));
+            }
             for (slots, out) in windows.of(sequence).zip(&mut rows) {
-                let Some(bias) = bias else {
-                    out.copy_from_slice(taps.row(slots[0] as usize));
-                    continue;
-                };
-                let (out, last) = (lanes_mut::<S>(out), slots.len() - 1);
-                let first = lanes::<S>(bias.row(0)).iter().zip(lanes::<S>(taps.row(slots[0] as usize)));
-                for (out, (&bias, &tap)) in out.iter_mut().zip(first) {
-                    let sum = simd.add_f32s(bias, tap);
-                    *out = if last == 0 { simd.max_f32s(zero, sum) } else { sum };
+                if let Some(&slot) = ahead.next() {
+                    prefetch(taps.row(slot as usize));
                 }
-                for (index, &slot) in slots.iter().enumerate().skip(1) {
-                    for (out, &tap) in out.iter_mut().zip(lanes::<S>(&taps.row(slot as usize)[index * columns..])) {
-                        let sum = simd.add_f32s(*out, tap);
-                        *out = if index == last { simd.max_f32s(zero, sum) } else { sum };
+                match (bias, slots) {
+                    (None, _) => out.copy_from_slice(taps.row(slots[0] as usize)),
+                    (Some(bias), &[a, b, c]) => {
+                        let [a, b, c] = [taps.row(a as usize), &taps.row(b as usize)[columns..], &taps.row(c as usize)[2 * columns..]];
+                        let terms = lanes::<S>(a).iter().zip(lanes::<S>(b)).zip(lanes::<S>(c)).zip(lanes::<S>(bias.row(0)));
+                        for (out, (((&a, &b), &c), &bias)) in lanes_mut::<S>(out).iter_mut().zip(terms) {
+                            *out = relu(simd, simd.add_f32s(simd.add_f32s(simd.add_f32s(bias, a), b), c));
+                        }
+                    }
+                    (Some(bias), _) => {
+                        out.copy_from_slice(bias.row(0));
+                        for (index, &slot) in slots.iter().enumerate() {
+                            add(simd, out, &taps.row(slot as usize)[index * columns..]);
+                        }
+                        for out in lanes_mut::<S>(out) {
+                            *out = relu(simd, *out);
+                        }
                     }
                 }
             }

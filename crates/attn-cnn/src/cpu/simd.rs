@@ -63,6 +63,23 @@ pub(super) fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
     simd.reduce_sum_f32s(sum)
 }
 
+#[inline(always)]
+pub(super) fn relu<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
+    simd.max_f32s(simd.splat_f32s(0.0), x)
+}
+
+/// Asks for a row to be brought into the second-level cache. Only x86 has the instruction in stable Rust.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+pub(super) fn prefetch(row: &[f32]) {
+    #[cfg(target_arch = "x86_64")]
+    for line in row.chunks_exact(super::recycle::LINE) {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor writes the program's memory.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast()) };
+    }
+}
+
 /// tanh within a relative 5e-7: `x · P(x²) / Q(x²)`, a minimax fit on [-9, 9]. Beyond that, tanh is 1 in `f32`.
 #[inline(always)]
 pub(super) fn tanh<S: Simd>(simd: S, x: S::f32s) -> S::f32s {

@@ -15,7 +15,7 @@ use super::vectors;
 use crate::{RaterConfig, Result};
 
 /// Papers encoded and scored at a time, which bounds the memory.
-pub(crate) const BATCH: usize = 32;
+pub(crate) const BATCH: usize = 128;
 
 /// A neural model of papers.
 pub(crate) trait Network: Classifier<Example: Send + Sync> + Sync {
