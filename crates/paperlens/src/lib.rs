@@ -4,6 +4,7 @@
 #[doc(hidden)]
 pub mod cli;
 mod error;
+pub mod experiment;
 pub mod fetch;
 mod rater;
 pub mod report;

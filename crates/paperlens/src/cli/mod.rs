@@ -9,6 +9,7 @@ mod options;
 mod rate;
 mod reading;
 mod segment;
+pub mod tables;
 mod train;
 
 use std::process::ExitCode;
