@@ -45,7 +45,8 @@ where
 
     if let Some(limit) = settings.max_features.filter(|&limit| limit < frequencies.len()) {
         let mut kept: Vec<usize> = (0..frequencies.len()).collect();
-        kept.select_nth_unstable_by_key(limit, |&column| (Reverse(frequencies[column].total), column));
+        let count = |of: Frequency| if settings.binary { of.documents } else { of.total };
+        kept.select_nth_unstable_by_key(limit, |&column| (Reverse(count(frequencies[column])), column));
         kept.truncate(limit);
         kept.sort_unstable();
         let columns = renumber(&mut documents, &kept, frequencies.len());

@@ -21,11 +21,13 @@ pub struct TfIdfSettings {
     min_df: usize,
     max_features: Option<usize>,
     sublinear: bool,
+    binary: bool,
+    idf: bool,
 }
 
 impl Default for TfIdfSettings {
     fn default() -> Self {
-        Self { max_ngram: 1, min_df: 1, max_features: None, sublinear: false }
+        Self { max_ngram: 1, min_df: 1, max_features: None, sublinear: false, binary: false, idf: true }
     }
 }
 
@@ -55,6 +57,19 @@ impl TfIdfSettings {
         Self { sublinear, ..self }
     }
 
+    /// Whether a term counts once in a document however often it occurs, towards `max_features` too. Off by
+    /// default.
+    #[must_use]
+    pub fn with_binary(self, binary: bool) -> Self {
+        Self { binary, ..self }
+    }
+
+    /// Whether rare terms weigh more. On by default.
+    #[must_use]
+    pub fn with_idf(self, idf: bool) -> Self {
+        Self { idf, ..self }
+    }
+
     /// Names the first setting that is out of range.
     pub fn check(&self) -> Result<()> {
         check_setting("max_ngram", self.max_ngram, (1..=8).contains(&self.max_ngram), "between 1 and 8")?;
@@ -78,7 +93,8 @@ impl TfIdfSettings {
         let counted = counting::count(documents.into_iter().collect(), self)?;
         let smoothed = |count: usize| (count + 1) as f64;
         let idf = |&df: &u32| (1.0 + (smoothed(counted.documents.len()) / smoothed(df as usize)).ln()) as f32;
-        let idf = counted.document_frequencies.iter().map(idf).collect();
+        let idf =
+            counted.document_frequencies.iter().map(|df| if self.idf { idf(df) } else { 1.0 }).collect();
         let tfidf = TfIdf { settings: *self, terms: counted.terms, idf };
         let rows: Vec<_> = counted.documents.into_par_iter().map(|words| tfidf.weigh(&words)).collect();
         let matrix = SparseMatrix::from_rows(tfidf.width(), rows)?;
@@ -154,6 +170,9 @@ impl TfIdf {
         let mut columns = Vec::with_capacity(words.len());
         self.visit(words, |column, _| columns.push(column));
         columns.sort_unstable();
+        if self.settings.binary {
+            columns.dedup();
+        }
         let weigh = |run: &[u32]| {
             let count = run.len() as f64;
             let frequency = if self.settings.sublinear && run.len() > 1 { 1.0 + count.ln() } else { count };
