@@ -69,9 +69,9 @@ impl Kind {
             Self::Svm => [0.01, 0.03, 0.1, 0.3, 1.0].map(|c| Settings::Svm { c }).into(),
             Self::Cart => [32, 16, 8, 4, 2].map(|depth| Settings::Cart { tree: tree(depth, 10) }).into(),
             Self::Knn => [5, 15, 45, 135].map(|neighbours| Settings::Knn { neighbours }).into(),
-            Self::MultinomialNb => {
-                [0.01, 0.03, 0.1, 0.3, 1.0].map(|alpha| Settings::MultinomialNb { alpha }).into()
-            }
+            Self::MultinomialNb => [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0]
+                .map(|alpha| Settings::MultinomialNb { alpha })
+                .into(),
             Self::GaussianNb => [1e-9, 1e-3, 1e-2, 0.1, 1.0]
                 .map(|var_smoothing| Settings::GaussianNb { var_smoothing })
                 .into(),
