@@ -17,6 +17,7 @@ const LEAKS: &[(&[&str], &[&str])] = &[
         &["code", "codes", "codebase"],
         &["available", "release", "released", "supplementary", "supplemental", "supplement", "github", "repository", "anonymized", "publicly"],
     ),
+    (&["contributed"], &["equally"]),
     (&["upon", "after"], &["acceptance", "publication"]),
     (&["anonymous", "anonymity", "blind"], &["reviewer", "reviewers", "review", "institution", "link", "github", "repository", "submission"]),
 ];

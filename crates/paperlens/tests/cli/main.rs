@@ -3,6 +3,7 @@
 
 mod check;
 mod convert;
+mod fetch;
 mod segment;
 
 use assert_cmd::Command;

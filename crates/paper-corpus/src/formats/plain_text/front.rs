@@ -2,6 +2,9 @@
 
 use super::lines::Line;
 use super::shape::{Shape, ends_sentence, is_in_capitals};
+use crate::HeadingRules;
+use crate::formats::authors;
+use crate::prose::normalise_title;
 
 const MOST_TITLE_LINES: usize = 4;
 pub(crate) const PARTICLES: &[&str] =
@@ -38,15 +41,15 @@ pub(super) fn read(lines: &[Line]) -> Front {
         let (above, line) = (&pair[0], &pair[1]);
         let is_unfinished = above.text.ends_with([':', '-'])
             || above.text.rsplit(' ').next().is_some_and(|word| Shape::of(word).function_words > 0);
-        if line.follows_gap || above.marked_level.is_some() {
-            return !line.follows_gap && line.marked_level.is_some();
+        if is_in_capitals(&first.text) && !line.follows_gap {
+            return is_in_capitals(&line.text);
         }
-        is_unfinished
-            || if is_in_capitals(&first.text) {
-                is_in_capitals(&line.text)
-            } else {
-                names(&line.text).is_none() && !is_affiliation(&line.text)
-            }
+        if line.follows_gap || above.marked_level.is_some() {
+            let is_named = HeadingRules::default().role(&line.text).is_some();
+            let is_alike = is_in_capitals(&first.text) && is_in_capitals(&line.text);
+            return line.marked_level.is_some() && !is_named && (is_alike || !line.follows_gap);
+        }
+        is_unfinished || (names(&pair[1..]).is_empty() && !is_affiliation(&line.text))
     };
     let length = 1 + lines.windows(2).take(MOST_TITLE_LINES - 1).take_while(|pair| goes_on(pair)).count();
     let mut title = String::new();
@@ -56,15 +59,12 @@ pub(super) fn read(lines: &[Line]) -> Front {
             None if !title.is_empty() => title.push(' '),
             _ => {}
         }
-        title.push_str(after_label(&line.text, &["Title:"]));
+        title.push_str(line.text.trim_start_matches("Title:").trim_start());
     }
     let end = lines[length..].iter().position(is_prose).map_or(lines.len(), |prose| length + prose);
-    let authors = lines[length..end].iter().filter_map(|line| names(&line.text)).flatten().collect();
-    Front { title, authors, end }
-}
-
-fn after_label<'a>(text: &'a str, labels: &[&str]) -> &'a str {
-    labels.iter().find_map(|label| text.strip_prefix(label)).unwrap_or(text).trim_start()
+    // A converter that mends a broken word leaves the second line's `##` inside it.
+    let title = title.replace("### ", "").replace("## ", "");
+    Front { title, authors: names(&lines[length..end]), end }
 }
 
 pub(crate) fn is_affiliation(text: &str) -> bool {
@@ -75,23 +75,10 @@ pub(crate) fn is_affiliation(text: &str) -> bool {
             .any(|word| word == "lab" || INSTITUTIONS.iter().any(|start| word.starts_with(start)))
 }
 
-/// The names on a line, if it holds nothing else.
-fn names(text: &str) -> Option<Vec<String>> {
-    let text = after_label(text, &["Authors:", "Author:", "By ", "by ", "and "]);
-    // A leading mark belongs to an affiliation; elsewhere marks part one name from the next.
-    if !text.starts_with(char::is_alphabetic) || is_affiliation(text) {
-        return None;
-    }
-    let text = text.replace(" and ", ",").replace("  ", ",");
-    let is_separator = |c: char| !(c.is_alphabetic() || " .-'’´¨`ˇ˜¸".contains(c));
-    let found: Vec<_> =
-        text.split(is_separator).map(str::trim).filter(|piece| piece.chars().count() > 1).collect();
-    let is_name = |name: &&str| {
-        let is_part = |word: &str| word.starts_with(char::is_uppercase) || PARTICLES.contains(&word);
-        let is_acronym = |word: &str| word.len() > 1 && word.bytes().all(|b| b.is_ascii_uppercase());
-        (2..=5).contains(&name.split(' ').count())
-            && name.split(' ').all(is_part)
-            && (is_in_capitals(name) || !name.split(' ').any(is_acronym))
-    };
-    (!found.is_empty() && found.iter().all(is_name)).then(|| found.into_iter().map(str::to_owned).collect())
+/// The names in these lines. Text from a PDF has no blank line between two authors' blocks, but an address.
+fn names(lines: &[Line]) -> Vec<String> {
+    let blocks = lines.chunk_by(|above, line| !line.follows_gap && !above.text.contains('@'));
+    let text = |line: &Line| normalise_title(&line.text.replace("  ", ","));
+    let blocks: Vec<_> = blocks.map(|block| block.iter().map(text).collect::<Vec<_>>().join("\n")).collect();
+    authors::in_front_matter(blocks.iter().map(String::as_str))
 }

@@ -135,6 +135,16 @@ fn a_converters_markup_is_removed() {
 }
 
 #[test]
+fn authors_in_blocks_with_addresses() {
+    let paper = read(
+        "# COUNTING GARDEN\nSNAILS BY NIGHT\nZo¨e Example   Bo Sample\nGarden Institute\nGreen Town\nbo@example.org\n\
+         Cy Test\nSlug University\nAbstract\nWe count.",
+    );
+    assert_eq!(paper.title, "COUNTING GARDEN SNAILS BY NIGHT");
+    assert_eq!(paper.authors, ["Zoë Example", "Bo Sample", "Cy Test"]);
+}
+
+#[test]
 fn a_run_in_abstract_and_keywords() {
     let paper = read(
         "Snails\n\nAbstract—We count snails.\n\nIndex Terms—snails, slugs\n\nI. INTRODUCTION\nThey roam.",
