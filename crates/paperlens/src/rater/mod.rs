@@ -1,5 +1,6 @@
 //! Training a model on a corpus, and rating papers with it.
 
+mod ceilings;
 mod config;
 mod file;
 pub(crate) mod job;
@@ -44,7 +45,7 @@ impl Rater {
         device: &Device,
         mut report: impl FnMut(Progress),
     ) -> Result<Self> {
-        config.check()?;
+        config.check_trainable()?;
         let parts = corpus.round(config.round)?;
         let (train, validation) = (Decided::new(&parts.train)?, Decided::new(&parts.validation)?);
         let data = TrainingData::of(corpus, &train.papers);

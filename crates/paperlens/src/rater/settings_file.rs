@@ -24,6 +24,7 @@ impl RaterConfig {
             |error: toml::de::Error| fault(error.span().map_or(0, |span| span.start), error.message().into());
         let mut keys = Vec::new();
         collect_keys(DeTable::parse(&text).map_err(syntax)?.get_ref(), &[], &mut keys);
+        keys.sort();
         let file: toml::Value = toml::from_str(&text).map_err(syntax)?;
 
         let named = file.get("kind").and_then(toml::Value::as_str).and_then(|name| name.parse().ok());
@@ -48,6 +49,10 @@ impl RaterConfig {
             };
             slot = table.get_mut(name).ok_or_else(unknown)?;
         }
+        // JSON would turn it into null, which an optional setting accepts.
+        if let Some(number) = value.and_then(toml::Value::as_float).filter(|number| !number.is_finite()) {
+            return Err(about(&format_args!("{number} is not a finite number")));
+        }
         *slot = serde_json::to_value(value).map_err(|cause| about(&cause))?;
         let config: Self = serde_json::from_value(all).map_err(|cause| about(&cause))?;
         if config.kind() != self.kind() {
@@ -57,7 +62,7 @@ impl RaterConfig {
                 self.kind()
             )));
         }
-        config.check().map_err(|cause| cause.to_string())?;
+        config.check_trainable().map_err(|cause| cause.to_string())?;
         Ok(config)
     }
 }

@@ -9,6 +9,7 @@ use paper_corpus::{Place, Vocabulary};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::ceilings::MOST_FEATURES;
 use crate::{Error, Result};
 
 /// The first vectors of `vocabulary`, as `[words, dimension]`.
@@ -48,6 +49,9 @@ pub(super) fn read(path: &Path, vocabulary: &Vocabulary, seed: u64) -> Result<Te
                 size.max(1),
                 fields.len()
             )));
+        }
+        if size > MOST_FEATURES {
+            return Err(fault(format!("a vector may have {MOST_FEATURES} numbers, but this one has {size}")));
         }
         let word = fields[0].to_lowercase();
         let (id, exact) = (vocabulary.id(&word), word == fields[0]);
