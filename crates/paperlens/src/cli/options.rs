@@ -1,7 +1,9 @@
 //! Options that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::console::WrongCall;
+use crate::draft::Draft;
 use crate::{DeviceChoice, Rater};
 
 #[derive(clap::Args)]
@@ -15,7 +17,7 @@ pub(super) struct DeviceOption {
 pub(super) struct ModelOptions {
     /// A model file from `paperlens train` [default: the built-in model]
     #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
+    pub model: Option<PathBuf>,
     #[command(flatten)]
     device: DeviceOption,
 }
@@ -29,4 +31,22 @@ impl ModelOptions {
 
 pub(super) fn round_parser() -> clap::builder::RangedU64ValueParser<usize> {
     (0..paper_corpus::ROUNDS as u64).into()
+}
+
+/// Finds out before an hour's work, and not after it, that its result cannot be saved or would replace an input.
+pub(super) fn check_destination<'a>(
+    option: &str,
+    out: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<(), Box<dyn std::error::Error>> {
+    let wrong = |cause| Err(WrongCall(format!("{option} {}: {cause}", out.display())).into());
+    if out.is_dir() || out.to_string_lossy().ends_with(std::path::is_separator) {
+        return wrong("it is a folder; name a file");
+    }
+    if let Ok(out) = out.canonicalize()
+        && inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == out))
+    {
+        return wrong("that would replace an input; name another file");
+    }
+    Ok(Draft::of(out).map(drop)?)
 }

@@ -1,14 +1,14 @@
 //! `paperlens train`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use serde_json::json;
 
 use super::console::{self, Meter, Outcome, WrongCall};
 use super::evaluate::{describe, to_json};
-use super::options::{DeviceOption, round_parser};
-use crate::{Corpus, Cut, Error, Progress, Rater, RaterConfig, RaterKind, Section};
+use super::options::{DeviceOption, check_destination, round_parser};
+use crate::{Corpus, Cut, Progress, Rater, RaterConfig, RaterKind, Section};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -55,14 +55,15 @@ impl Arguments {
         config.round = self.round.unwrap_or(config.round);
         config.seed = self.seed.unwrap_or(config.seed);
         config.train.epochs = self.epochs.unwrap_or(config.train.epochs);
-        config.check().map_err(|cause| WrongCall(cause.to_string()))?;
+        config.check_trainable().map_err(|cause| WrongCall(cause.to_string()))?;
         Ok(config)
     }
 }
 
 pub(super) fn run(arguments: Arguments) -> Outcome {
     let (config, device) = (arguments.config()?, arguments.device.device.open()?);
-    check_destination(&arguments.out, &arguments.data)?;
+    let inputs = [&arguments.data].into_iter().chain(&arguments.config).chain(&config.vectors);
+    check_destination("--out", &arguments.out, inputs)?;
     let corpus = Corpus::read(&arguments.data)?;
 
     let meter = Meter::new("step");
@@ -107,17 +108,4 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
         }
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// Finds out before an hour's training, and not after it, that the model cannot be saved.
-fn check_destination(out: &Path, data: &Path) -> Result<(), Box<dyn std::error::Error>> {
-    if out.is_dir() {
-        return Err(WrongCall(format!("--out {}: it is a folder; name a file", out.display())).into());
-    }
-    if out.canonicalize().is_ok_and(|out| data.canonicalize().is_ok_and(|data| out == data)) {
-        return Err(WrongCall(format!("--out {}: the model would replace the corpus", out.display())).into());
-    }
-    let folder = out.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    tempfile::tempfile_in(folder).map_err(Error::io(out))?;
-    Ok(())
 }

@@ -1,12 +1,14 @@
 //! A rater as a model file.
 
+use std::io::Write;
 use std::path::Path;
 
 use burn::tensor::Device;
-use paper_corpus::{PREPROCESSING_VERSION, write_atomically};
+use paper_corpus::PREPROCESSING_VERSION;
 use paper_train::{ModelFile, ModelFileError};
 
 use super::model::Model;
+use crate::draft::Draft;
 use crate::{Error, Rater, RaterConfig, Result};
 
 const BUILT_IN: &[u8] = include_bytes!("../../models/rater.safetensors");
@@ -33,7 +35,9 @@ impl Rater {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let bytes = self.encode().map_err(|cause| Error::ModelFile { path: path.into(), cause })?;
-        Ok(write_atomically(path, |file| file.write_all(&bytes))?)
+        let mut draft = Draft::of(path)?;
+        draft.write_all(&bytes).map_err(Error::io(path))?;
+        draft.publish()
     }
 
     fn encode(&self) -> std::result::Result<Vec<u8>, ModelFileError> {

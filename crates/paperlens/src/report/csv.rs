@@ -32,7 +32,11 @@ impl<W: Write> CsvReport<W> {
     }
 
     fn write(&mut self, cells: impl Iterator<Item = impl AsRef<[u8]>>) -> io::Result<()> {
-        self.writer.write_record(cells)?;
+        // csv's own conversion would hide the kind, such as a closed pipe.
+        self.writer.write_record(cells).map_err(|error| match error.kind() {
+            csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+            _ => error.into(),
+        })?;
         self.writer.flush()
     }
 }

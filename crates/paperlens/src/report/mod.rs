@@ -1,7 +1,9 @@
 //! Ratings written out for people and for spreadsheets.
 
 mod csv;
+mod html;
 mod quality;
 
 pub use self::csv::CsvReport;
+pub use html::HtmlReport;
 pub use quality::quality;

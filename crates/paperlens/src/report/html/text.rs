@@ -1,0 +1,144 @@
+//! The paper's text, shaded by sentence and by word.
+
+use std::io::{self, Write};
+
+use paper_corpus::{Paper, Section, tokens};
+
+use super::markup::{Prose, decimals_for, section_label, side, signed};
+use super::shade::Scale;
+use crate::{RaterConfig, RaterKind, Rating};
+
+pub(super) fn write(
+    out: &mut dyn Write,
+    paper: &Paper,
+    rating: &Rating,
+    config: &RaterConfig,
+) -> io::Result<()> {
+    let shares = &rating.explanation.sections;
+    let sentences =
+        Scale::new(shares.values().flat_map(|s| &s.words).map(|words| total(words)), Scale::SENTENCES);
+    writeln!(out, r#"<div class="text">"#)?;
+    legend(out, rating, config)?;
+    for section in Section::ALL {
+        if section == Section::Authors || paper.section(section).is_empty() {
+            continue;
+        }
+        writeln!(out, "<section><h2>{}</h2>", section_label(section))?;
+        if config.sections.contains(&section) {
+            let words = shares.get(&section).map_or(&[][..], |shares| &shares.words);
+            let all_words = words.iter().flatten().map(|&share| f64::from(share));
+            let shading = Shading { sentences: &sentences, words: Scale::new(all_words, Scale::WORDS) };
+            let mut sentences_left = config.mhcnn.max_sentences;
+            for (index, text) in paper.section(section).iter().enumerate() {
+                let read = if sentences_left > 0 { config.mhcnn.max_words } else { 0 };
+                sentences_left = sentences_left.saturating_sub(tokens(text).take(1).count());
+                // No cut may also mean that the model has no MHCNN in it.
+                let first_unread = (rating.cut.words > 0).then_some(read);
+                shading.sentence(out, text, words.get(index).map_or(&[], Vec::as_slice), first_unread)?;
+            }
+        } else {
+            writeln!(out, r#"<p class="note">Hidden from the model.</p>"#)?;
+        }
+        writeln!(out, "</section>")?;
+    }
+    writeln!(out, "</div>")
+}
+
+fn total(words: &[f32]) -> f64 {
+    words.iter().copied().map(f64::from).sum()
+}
+
+fn legend(out: &mut dyn Write, rating: &Rating, config: &RaterConfig) -> io::Result<()> {
+    writeln!(
+        out,
+        r#"<div class="legend"><p class="key"><span><mark class="against w3">against</mark> <mark class="against w2">acceptance</mark></span> <span><mark class="for w3">for</mark> <mark class="for w2">acceptance</mark></span> <span><span class="chip">cite</span> <span class="chip">math</span> what is not prose</span></p>
+<p class="note">Darker counts for more: a sentence within the paper, a word within its section. MHCNN's share follows its attention, which shows where it looked and not what a word caused."#
+    )?;
+    let (cut, limits) = (rating.cut, &config.mhcnn);
+    if cut.words > 0 {
+        let others = if config.kind() == RaterKind::Stacked { " The other members read them." } else { "" };
+        writeln!(
+            out,
+            "MHCNN reads {} words of a sentence and {} sentences of a section, which left \
+             <i>{} words, in grey italics,</i> unread.{others}",
+            limits.max_words, limits.max_sentences, cut.words
+        )?;
+    }
+    if cut.authors > 0 {
+        writeln!(out, "MHCNN read only the first {} of the authors.", limits.max_authors)?;
+    }
+    writeln!(out, "</p></div>")
+}
+
+struct Shading<'a> {
+    sentences: &'a Scale,
+    words: Scale,
+}
+
+impl Shading<'_> {
+    /// One row: the sentence's share, then its text. MHCNN stopped before the word `first_unread`.
+    fn sentence(
+        &self,
+        out: &mut dyn Write,
+        text: &str,
+        shares: &[f32],
+        first_unread: Option<usize>,
+    ) -> io::Result<()> {
+        let share = total(shares);
+        let figure = if shares.is_empty() {
+            String::new()
+        } else {
+            signed(share, decimals_for(self.sentences.largest()))
+        };
+        let (class, level) = (side(share), self.sentences.level(share));
+        write!(out, r#"<p class="sentence {class} s{level}"><small>{figure}</small> <span dir="auto">"#)?;
+
+        let (mut done, mut end) = (0, "");
+        for (index, token) in tokens(text).enumerate() {
+            let share = shares.get(index).copied().map_or(0.0, f64::from);
+            let (level, unread) = (self.words.level(share), first_unread == Some(index));
+            if level > 0 || unread {
+                write!(out, "{}", Prose(&text[done..token.span.start]))?;
+                done = token.span.start;
+            }
+            if unread {
+                write!(out, "<i>")?;
+                end = "</i>";
+            }
+            if level > 0 {
+                let (class, figure) = (side(share), signed(share, decimals_for(share.abs())));
+                done = token.span.end;
+                write!(
+                    out,
+                    r#"<mark class="{class} w{level}" title="{figure}">{}</mark>"#,
+                    Prose(&text[token.span])
+                )?;
+            }
+        }
+        writeln!(out, "{}{end}</span></p>", Prose(&text[done..]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shares_land_on_their_words_and_the_unread_end_is_set_apart() {
+        let shares = [0.001, -0.5, 0.002, 0.25];
+        let parts = [0.5, 0.3, 0.2];
+        let shading = Shading {
+            sentences: &Scale::new([-0.25, 0.1].into_iter(), parts),
+            words: Scale::new(shares.into_iter().map(f64::from), parts),
+        };
+        let mut out = Vec::new();
+        shading.sentence(&mut out, "Snails & café-goers <cite> climb.", &shares, Some(3)).unwrap();
+        let row = String::from_utf8(out).unwrap();
+        assert!(row.starts_with(r#"<p class="sentence against s"#) && row.contains(">−0.25<"), "{row}");
+        let text = concat!(
+            r#">Snails &amp; <mark class="against w3" title="−0.50">café</mark>-goers "#,
+            r#"<i><mark class="for w1" title="+0.25"><span class="chip">cite</span></mark> climb.</i></span>"#
+        );
+        assert!(row.contains(text), "{row}");
+    }
+}
