@@ -21,8 +21,9 @@ impl Scale {
         Self { sizes, parts }
     }
 
-    pub fn largest(&self) -> f64 {
-        self.sizes.last().copied().unwrap_or(0.0)
+    /// The size that a quarter of the shares reach.
+    pub fn upper_quartile(&self) -> f64 {
+        self.sizes.get(3 * self.sizes.len() / 4).copied().unwrap_or(0.0)
     }
 
     /// From 0, unshaded, to 3. Equal shares take the middle of their ranks.

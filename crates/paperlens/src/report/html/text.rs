@@ -15,8 +15,8 @@ pub(super) fn write(
     config: &RaterConfig,
 ) -> io::Result<()> {
     let shares = &rating.explanation.sections;
-    let sentences =
-        Scale::new(shares.values().flat_map(|s| &s.words).map(|words| total(words)), Scale::SENTENCES);
+    let totals = shares.values().flat_map(|section| &section.words).map(|words| total(words));
+    let decimals = decimals_for(Scale::new(totals, Scale::SENTENCES).upper_quartile()).min(4);
     writeln!(out, r#"<div class="text">"#)?;
     legend(out, rating, config)?;
     for section in Section::ALL {
@@ -26,8 +26,12 @@ pub(super) fn write(
         writeln!(out, "<section><h2>{}</h2>", section_label(section))?;
         if config.sections.contains(&section) {
             let words = shares.get(&section).map_or(&[][..], |shares| &shares.words);
-            let all_words = words.iter().flatten().map(|&share| f64::from(share));
-            let shading = Shading { sentences: &sentences, words: Scale::new(all_words, Scale::WORDS) };
+            // Each section has its own scale, or a short one, whose few words share its weight, would be all dark.
+            let shading = Shading {
+                sentences: Scale::new(words.iter().map(|words| total(words)), Scale::SENTENCES),
+                words: Scale::new(words.iter().flatten().copied().map(f64::from), Scale::WORDS),
+                decimals,
+            };
             let mut sentences_left = config.mhcnn.max_sentences;
             for (index, text) in paper.section(section).iter().enumerate() {
                 let read = if sentences_left > 0 { config.mhcnn.max_words } else { 0 };
@@ -51,8 +55,8 @@ fn total(words: &[f32]) -> f64 {
 fn legend(out: &mut dyn Write, rating: &Rating, config: &RaterConfig) -> io::Result<()> {
     writeln!(
         out,
-        r#"<div class="legend"><p class="key"><span><mark class="against w3">against</mark> <mark class="against w2">acceptance</mark></span> <span><mark class="for w3">for</mark> <mark class="for w2">acceptance</mark></span> <span><span class="chip">cite</span> <span class="chip">math</span> what is not prose</span></p>
-<p class="note">Darker counts for more: a sentence within the paper, a word within its section. MHCNN's share follows its attention, which shows where it looked and not what a word caused."#
+        r#"<div class="legend"><p class="key"><span><mark class="against w2">against acceptance</mark></span> <span><mark class="for w2">for acceptance</mark></span> <span><span class="chip">cite</span> <span class="chip">math</span> <small>stand for what is not prose</small></span></p>
+<p class="note">A sentence's share stands beside it. Darker sentences and words count for more within their section. MHCNN's share follows its attention, which shows where it looked and not what a word caused."#
     )?;
     let (cut, limits) = (rating.cut, &config.mhcnn);
     if cut.words > 0 {
@@ -70,12 +74,13 @@ fn legend(out: &mut dyn Write, rating: &Rating, config: &RaterConfig) -> io::Res
     writeln!(out, "</p></div>")
 }
 
-struct Shading<'a> {
-    sentences: &'a Scale,
+struct Shading {
+    sentences: Scale,
     words: Scale,
+    decimals: usize,
 }
 
-impl Shading<'_> {
+impl Shading {
     /// One row: the sentence's share, then its text. MHCNN stopped before the word `first_unread`.
     fn sentence(
         &self,
@@ -85,11 +90,7 @@ impl Shading<'_> {
         first_unread: Option<usize>,
     ) -> io::Result<()> {
         let share = total(shares);
-        let figure = if shares.is_empty() {
-            String::new()
-        } else {
-            signed(share, decimals_for(self.sentences.largest()))
-        };
+        let figure = if shares.is_empty() { String::new() } else { signed(share, self.decimals) };
         let (class, level) = (side(share), self.sentences.level(share));
         write!(out, r#"<p class="sentence {class} s{level}"><small>{figure}</small> <span dir="auto">"#)?;
 
@@ -128,7 +129,8 @@ mod tests {
         let shares = [0.001, -0.5, 0.002, 0.25];
         let parts = [0.5, 0.3, 0.2];
         let shading = Shading {
-            sentences: &Scale::new([-0.25, 0.1].into_iter(), parts),
+            decimals: 2,
+            sentences: Scale::new([-0.25, 0.1].into_iter(), parts),
             words: Scale::new(shares.into_iter().map(f64::from), parts),
         };
         let mut out = Vec::new();
