@@ -74,9 +74,9 @@ pub(super) fn to_json(evaluation: &Evaluation) -> Value {
 
 pub(super) fn describe(part: &str, evaluation: &Evaluation) -> String {
     let row = |name: &str, Estimate { value, low, high }, trivial: f64, how: &str| {
-        format!("\n  {name:<18} {value:.3}  {low:.3} to {high:.3}  {trivial:.3} ({how})")
+        format!("\n  {name:<22} {value:.3}  {low:.3} to {high:.3}  {trivial:.3} ({how})")
     };
-    format!("{:<20} score  95% interval    baseline", format!("{} {part} papers", evaluation.count))
+    format!("{:<24} score  95% interval    baseline", format!("{} {part} papers", evaluation.count))
         + &row("accuracy", evaluation.accuracy, evaluation.majority.value, "majority class")
         + &row("balanced accuracy", evaluation.balanced_accuracy, 0.5, "chance")
         + &row("AUC", evaluation.auc, 0.5, "chance")

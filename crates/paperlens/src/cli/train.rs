@@ -26,7 +26,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE.toml")]
     config: Option<PathBuf>,
     /// Hide a section from the model: title, authors, abstract, introduction, related_work, methods or conclusion
-    #[arg(long, value_name = "SECTION")]
+    #[arg(long, value_name = "SECTION", value_delimiter = ',')]
     without: Vec<Section>,
     /// Which folds train, validate and test, 0 to 4 [default: 0]
     #[arg(long, value_name = "R", value_parser = round_parser())]
@@ -56,6 +56,9 @@ impl Arguments {
         config.seed = self.seed.unwrap_or(config.seed);
         config.train.epochs = self.epochs.unwrap_or(config.train.epochs);
         config.check_trainable().map_err(|cause| WrongCall(cause.to_string()))?;
+        if self.epochs.is_some() && matches!(config.kind(), RaterKind::Sparse(_) | RaterKind::Random) {
+            console::warn(format_args!("--epochs has no effect on the kind `{}`", config.kind()));
+        }
         Ok(config)
     }
 }
@@ -101,7 +104,7 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
             "test": record.test.as_ref().map(to_json),
         }))?;
     } else {
-        console::print(format_args!("Saved a {} model to {}.", config.kind(), arguments.out.display()))?;
+        console::print(format_args!("Saved the {} model to {}.", config.kind(), arguments.out.display()))?;
         console::print(describe("validation", &record.validation))?;
         if let Some(test) = &record.test {
             console::print(describe("test", test))?;

@@ -30,6 +30,11 @@ pub(super) fn read(path: &Path, vocabulary: &Vocabulary, seed: u64) -> Result<Te
                 "this is a binary, compressed or UTF-16 file; give the vectors as UTF-8 text".to_owned(),
             ));
         }
+        if line.trim_ascii().contains(&b'\r') {
+            return Err(fault(
+                "lines end in a lone carriage return; save the file with LF or CRLF".to_owned(),
+            ));
+        }
         let line = String::from_utf8_lossy(&line);
         let fields: Vec<&str> = line.trim_start_matches('\u{feff}').split_ascii_whitespace().collect();
         let size = match (dimension, &fields[..]) {
@@ -115,11 +120,12 @@ mod tests {
 
     #[test]
     fn a_fault_names_its_line() {
-        let cases: [(&[u8], &str); 6] = [
+        let cases: [(&[u8], &str); 7] = [
             (b"rain 1 2\nsnail 1\n", ":2: expected a word and 2 numbers, but found 2 fields"),
             (b"rain 1 2\nsnail 1 2 3\n", ":2: expected a word and 2 numbers, but found 4 fields"),
             (b"rain 1 2\nsnail 1,5 2\n", ":2: `1,5` is not a finite number"),
             (b"1 2\nrain \x00\x00\x80\x3f", ":2: this is a binary"),
+            (b"1 2\rrain 1 2\r", ":1: lines end in a lone carriage return"),
             (b"hedge 1 2\n", "a vector for none"),
             (b"", "a vector for none"),
         ];
