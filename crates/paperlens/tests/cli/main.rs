@@ -3,8 +3,14 @@
 
 mod check;
 mod convert;
+mod evaluate;
 mod fetch;
+mod html;
+mod planted;
+mod rate;
+mod rater;
 mod segment;
+mod train;
 
 use assert_cmd::Command;
 
