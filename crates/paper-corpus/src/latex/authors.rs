@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::tables::affiliations::{
-    is_affiliation_word, is_membership, is_particle, is_placeholder_word, is_suffix, is_title,
+    is_affiliation_word, is_institution, is_membership, is_particle, is_placeholder_word, is_suffix, is_title,
 };
 
 /// The characters that stand for layout in a typeset author block. Files are cleared of them.
@@ -45,6 +45,7 @@ fn read_block(lines: &[Line], is_first_block: bool, names: &mut Vec<String>) {
         let is_lone_team = is_first_block && first.names.is_empty();
         names.extend(if is_lone_team { first.team.as_slice() } else { &first.names }.iter().cloned());
     }
+    let institution = lines.iter().position(|line| line.has_institution);
     let mut follows_names = first.is_only_people || first.names.len() > 2;
     for (index, pair) in lines.windows(2).enumerate() {
         let [previous, line] = pair else { continue };
@@ -52,7 +53,9 @@ fn read_block(lines: &[Line], is_first_block: bool, names: &mut Vec<String>) {
             || line.starts_with_and
             || line.names.len() > 1 && first.names.len() > 1
             || line.has_note && first.has_note
-            || line.has_initial;
+            || line.has_initial
+            || institution.is_some_and(|at| index + 1 < at)
+                && line.names.iter().all(|name| name.split(' ').count() == 2);
         let restarts = previous.has_address && index + 2 < lines.len();
         follows_names = line.is_only_people
             && line.starts_with_note == first.starts_with_note
@@ -80,6 +83,8 @@ struct Line {
     has_note: bool,
     has_initial: bool,
     has_address: bool,
+    /// It starts the affiliation, so lines above it that look like names are.
+    has_institution: bool,
     is_bold: bool,
     /// It ends with a comma or an "and".
     is_unfinished: bool,
@@ -96,6 +101,7 @@ impl Line {
             starts_with_and: visible.starts_with("and ") || visible.starts_with('&'),
             has_note: visible.contains(mark::NOTE),
             has_address: address || visible.contains('@'),
+            has_institution: visible.split_whitespace().any(is_institution),
             is_bold: source.contains(mark::BOLD),
             is_unfinished: [",", " and", "&"]
                 .iter()
@@ -124,6 +130,7 @@ impl Line {
             if self.names.is_empty() && !has_other && is_team(&words) {
                 self.team = Some(words.join(" "));
             }
+            is_in_affiliation &= words.first() != Some(&"and") || self.names.is_empty();
             // "Department of Soil and Water" is one affiliation, but "Ada Example and Bo Sample" two names.
             for words in
                 words.split(|word| word.eq_ignore_ascii_case("and")).filter(|words| !words.is_empty())
@@ -201,9 +208,7 @@ fn is_mononym(word: &str) -> bool {
 fn is_team(words: &[&str]) -> bool {
     (1..=6).contains(&words.len())
         && words[0].starts_with(char::is_uppercase)
-        && !words.iter().any(|word| {
-            ["university", "department", "institute", "paper"].contains(&word.to_lowercase().as_str())
-        })
+        && !words.iter().any(|word| is_institution(word) || *word == "Paper")
 }
 
 fn tidy(words: &[&str]) -> String {

@@ -35,6 +35,10 @@ pub(in crate::latex) fn is_affiliation_word(word: &str) -> bool {
         || AFFILIATION_STEMS.split_whitespace().any(|stem| lower.starts_with(stem))
 }
 
+pub(in crate::latex) fn is_institution(word: &str) -> bool {
+    ["Universi", "Institu", "Department"].iter().any(|stem| word.starts_with(stem))
+}
+
 /// A lower-case part of a name.
 pub(in crate::latex) fn is_particle(word: &str) -> bool {
     lists(PARTICLES, word)

@@ -14,7 +14,7 @@ pub(super) const LOCKED: Rows = &[
     ),
     ("onedot", "", r"\@ifnextchar.{}{.\xspace}"),
     ("InputIfFileExists", "mmm", r"\IfFileExists{#1}{#2\input{#1}}{#3}"),
-    ("AtBeginDocument @firstofone", "m", "#1"),
+    ("AtBeginDocument @firstofone detokenize unexpanded", "m", "#1"),
     ("newif", "m", r"\let#1\iffalse"),
     ("newtheorem", "s", r"\new@theorem"),
     ("newbool newboolean providebool provideboolean", "m", r"\csname #1false\endcsname"),

@@ -44,6 +44,8 @@ fn each_class_gives_names_without_affiliations() {
         r"\author[1]{Ada Example*}\author[2]{Bo Sample (Tall Trees)}\author[ ]{Cy Test}\affil[1]{Green Gardens}",
         // A block that replaces a template's, names in maths, and pictures for marks
         r"\author{First Author\\ Green Gardens}\author{$\textbf{Ada Example}^{1}$, Bo Sample\emoji{snail} \and Cy Test}",
+        r"\author{Ada Example\\ Bo Sample\\ Cy Test\\ Example University\\ Tall Trees}",
+        r"\author{Ada Example, Example University, and Bo Sample, Other University \and Cy Test}",
         // Marks before the names, and one name a line
         r"\author{$^1$Ada Example, $^2$Bo Sample, $^1$Cy Test\\ $^1$Green Gardens, $^2$Tall Trees}",
         r"\author{Ada Example\\ Green Gardens\\ a@example.org\\[1ex] Bo Sample\\ Tall Trees\\ b@example.org \and Cy Test}",

@@ -154,5 +154,6 @@ fn conditionals_choose_a_branch() {
         (r"\ifdefined\preprint a\fi\def\preprint{}\ifdefined\preprint b\fi", "b"),
         (r"\let\hide\iffalse a\hide b\fi c\def\off{\iffalse}\off d\fi", "ac"),
         (r"a\else b\fi c", "abc"),
+        (r"\def\e#1{\if\relax\detokenize{#1}\relax a\else b\fi}\e{}\e{xy}", "ab"),
     ]);
 }
