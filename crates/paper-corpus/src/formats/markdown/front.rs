@@ -77,7 +77,7 @@ fn yaml_names(lines: &[&str]) -> Vec<String> {
 
 fn text_of(item: &Item) -> &str {
     match item {
-        Item::Heading { text, .. } | Item::Paragraph { text, .. } | Item::ListItem(text) => text,
+        Item::Heading { text, .. } | Item::Paragraph { text, .. } | Item::Listed(text) => text,
         Item::Float => "",
     }
 }

@@ -28,7 +28,7 @@ enum Item {
         text: String,
         bold: usize,
     },
-    ListItem(String),
+    Listed(String),
     /// An image or a table.
     Float,
 }

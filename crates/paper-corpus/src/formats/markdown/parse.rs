@@ -195,7 +195,7 @@ impl Collector {
         let (bold, is_footnote) = (self.bold, self.is_footnote);
         match self.take() {
             text if text.is_empty() || is_footnote => {}
-            text if self.lists > 0 => self.items.push(Item::ListItem(text)),
+            text if self.lists > 0 => self.items.push(Item::Listed(text)),
             text => self.items.push(Item::Paragraph { bold: bold.min(text.len()), text }),
         }
     }

@@ -71,7 +71,7 @@ pub(super) fn pieces(items: Vec<Item>, is_converted: bool) -> Vec<Piece> {
                 continue;
             }
             Item::Paragraph { text, .. } => (text, false),
-            Item::ListItem(text) => (text, true),
+            Item::Listed(text) => (text, true),
         };
         let text = text.replace(MARK, "").replace('\n', " ");
         in_algorithm =
