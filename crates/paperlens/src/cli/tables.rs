@@ -1,15 +1,17 @@
 //! What the examples `table2`, `table3` and `table4` share.
 
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 use paper_corpus::ROUNDS;
+use serde_json::json;
 
 use super::console::{self, Meter, Outcome, WrongCall};
 use super::options::DeviceOption;
 use crate::Corpus;
-use crate::experiment::{Design, Event, Experiment, Shard, Table, Tally, synthetic_corpus};
+use crate::experiment::{Design, Event, Experiment, Shard, Table, Tally, is_synthetic, synthetic_corpus};
 
 const SYNTHETIC_PAPERS: usize = 800;
 
@@ -110,25 +112,17 @@ fn run(table: Table, arguments: &Arguments) -> Outcome {
     let tally =
         experiment.train(arguments.shard.unwrap_or(Shard::WHOLE), &device, |event| show(&meter, event))?;
     drop(meter);
-    let Tally { trained, reused, failed, missing } = tally;
-    let summary = format!("{trained} trained, {reused} already stored, {failed} failed");
 
-    let printed = if let Some(shard) = arguments.shard {
-        if arguments.json {
-            console::print_json(&tally)
-        } else {
-            console::print(format_args!(
-                "Runs of shard {shard}: {summary}. Missing from the whole table: {missing}.\n\
-                 When every shard is done, call again without --shard for the report."
-            ))
+    let printed = match arguments.shard {
+        Some(shard) => print_share(shard, tally, is_synthetic(&corpus), arguments.json),
+        None => {
+            console::note(format_args!("Runs: {}.", summary(tally)));
+            let report = experiment.report()?;
+            for path in report.write(&arguments.out)? {
+                console::note(format_args!("Wrote {}", path.display()));
+            }
+            if arguments.json { console::print_json(&report) } else { console::print(&report) }
         }
-    } else {
-        console::note(format_args!("Runs: {summary}."));
-        let report = experiment.report()?;
-        for path in report.write(&arguments.out)? {
-            console::note(format_args!("Wrote {}", path.display()));
-        }
-        if arguments.json { console::print_json(&report) } else { console::print(format_args!("\n{report}")) }
     };
     if arguments.data.is_none() {
         console::note(format_args!(
@@ -138,11 +132,31 @@ fn run(table: Table, arguments: &Arguments) -> Outcome {
         ));
     }
     // A closed pipe counts as success, and must not hide a failed run.
-    if failed > 0 {
+    if tally.failed > 0 {
         return Ok(ExitCode::FAILURE);
     }
     printed?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn summary(Tally { trained, reused, failed, .. }: Tally) -> String {
+    format!("{trained} trained, {reused} already stored, {failed} failed")
+}
+
+fn print_share(shard: Shard, tally: Tally, synthetic: bool, json: bool) -> io::Result<()> {
+    if json {
+        return console::print_json(
+            &json!({ "shard": shard.to_string(), "synthetic": synthetic, "runs": tally }),
+        );
+    }
+    let on = if synthetic { " on synthetic data" } else { "" };
+    console::print(format_args!("Runs of shard {shard}{on}: {}.", summary(tally)))?;
+    match tally.missing {
+        0 => console::print("The table lacks no run. Call again without --shard for the report."),
+        missing => console::print(format_args!(
+            "The table still lacks {missing}. When every shard is done, call again without --shard for the report."
+        )),
+    }
 }
 
 fn show(meter: &Meter, event: Event) {
@@ -154,5 +168,66 @@ fn show(meter: &Meter, event: Event) {
             validation.auc.value
         )),
         Event::Failed { run, error } => meter.note(format_args!("error: {run}: {error}")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(words: &[&str]) -> Result<Arguments, clap::Error> {
+        Arguments::try_parse_from(["table"].iter().chain(words))
+    }
+
+    #[test]
+    fn rounds_are_a_count_or_a_list() {
+        assert_eq!(parse(&[]).unwrap().rounds.0, [0, 1, 2, 3, 4]);
+        for (text, rounds) in [("1", &[0][..]), ("3", &[0, 1, 2]), ("0,2", &[0, 2]), ("3,", &[3])] {
+            assert_eq!(parse_rounds(text).unwrap().0, rounds);
+        }
+        for text in ["0", "6", "0,5", ",", "", "1,,2", "all"] {
+            assert!(parse_rounds(text).unwrap_err().contains("a count from 1 to 5"), "{text}");
+        }
+    }
+
+    #[test]
+    fn options_shape_the_design() {
+        let arguments = parse(&["--rows", "no-title,full", "--epochs", "2", "--seeds", "3"]).unwrap();
+        let design = arguments.design(Table::Sections).unwrap();
+        let rows: Vec<_> =
+            design.rows.iter().map(|row| (row.name.as_str(), row.config.train.epochs)).collect();
+        assert_eq!((rows, design.seeds), (vec![("full", 2), ("no-title", 2)], 3));
+    }
+
+    #[test]
+    fn a_wrong_call_names_its_cause() {
+        for (words, cause) in [
+            (["--rows", "svm"], "no row `svm`; expected any of mhcnn, no-attention, no-modules"),
+            (["--seeds", "0"], "seeds"),
+            (["--epochs", "0"], "epochs"),
+        ] {
+            let WrongCall(message) = parse(&words).unwrap().design(Table::Ablations).unwrap_err();
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_failed_run_fails_the_call_and_the_report_is_still_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let (data, out) = (folder.path().join("tiny.jsonl"), folder.path().join("out"));
+        synthetic_corpus(100, 0).unwrap().write(&data).unwrap();
+        let [data_text, out_text] = [&data, &out].map(|path| path.to_str().unwrap());
+        let call = |more: &[&str]| {
+            let words = ["--data", data_text, "--out", out_text, "--rows", "random", "--rounds", "1"];
+            run(Table::Models, &parse(&[&words, more].concat()).unwrap()).unwrap()
+        };
+        assert_eq!(call(&["--shard", "1/1"]), ExitCode::SUCCESS);
+        assert!(!out.join("table2-tiny.md").exists());
+
+        // A folder in its place keeps the run from being stored.
+        let stored = std::fs::read_dir(out.join("runs")).unwrap().next().unwrap().unwrap().path();
+        std::fs::remove_file(&stored).and_then(|()| std::fs::create_dir(&stored)).unwrap();
+        assert_eq!(call(&[]), ExitCode::FAILURE);
+        assert!(std::fs::read_to_string(out.join("table2-tiny.md")).unwrap().contains("1 run missing"));
     }
 }

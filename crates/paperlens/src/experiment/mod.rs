@@ -17,15 +17,18 @@
 //! ```
 
 mod design;
+mod plot;
 mod report;
 mod runner;
 mod shard;
 mod store;
 mod synthetic;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use design::{Design, Row, Table};
 pub use report::{Decline, Measured, Outcome, Report, RowReport, RunScore};
 pub use runner::{Event, Experiment, Tally};
 pub use shard::Shard;
-pub use synthetic::synthetic_corpus;
+pub use synthetic::{is_synthetic, synthetic_corpus};

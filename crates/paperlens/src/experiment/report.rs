@@ -1,5 +1,6 @@
 //! A table's figures, computed from its stored runs.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use paper_corpus::write_atomically;
@@ -9,7 +10,7 @@ use serde::Serialize;
 use super::design::spoken;
 use super::store::Run;
 use super::{Experiment, Row, Table, synthetic};
-use crate::{Evaluation, Result};
+use crate::{Evaluation, RaterConfig, RaterKind, Result};
 
 /// A finished table. It displays as a table for a terminal, and serialises with every figure.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -56,7 +57,7 @@ pub struct RowReport {
 pub enum Outcome {
     /// Every run is stored.
     Measured(Box<Measured>),
-    /// It hides only sections that no training paper has.
+    /// The training papers have none of the sections that it hides, or none of those that it reads.
     NotApplicable,
     /// Some runs are not stored. A mean of the rest would not compare with the other rows.
     Incomplete {
@@ -120,13 +121,14 @@ impl Report {
         let safe = |c: char| if c.is_alphanumeric() || "-_.".contains(c) { c } else { '-' };
         let corpus: String = self.corpus.chars().take(50).map(safe).collect();
         let path = |ending| folder.as_ref().join(format!("table{}-{corpus}.{ending}", self.table.number()));
-        let [markdown, json] = ["md", "json"].map(path);
+        let [markdown, json, svg] = ["md", "json", "svg"].map(path);
         write_atomically(&markdown, |out| out.write_all(self.to_markdown().as_bytes()))?;
         write_atomically(&json, |out| {
             serde_json::to_writer_pretty(&mut *out, self)?;
             writeln!(out)
         })?;
-        Ok(vec![markdown, json])
+        write_atomically(&svg, |out| out.write_all(self.to_svg().as_bytes()))?;
+        Ok(vec![markdown, json, svg])
     }
 }
 
@@ -184,6 +186,7 @@ impl Experiment<'_> {
         }
 
         let mut notes = self.coverage_notes();
+        notes.extend(self.epochs_note());
         if let (Some(name), None) = (reference, whole) {
             notes.push(format!("Declines are measured from the row \"{name}\", which has no figures here."));
         }
@@ -223,6 +226,17 @@ impl Experiment<'_> {
         Ok(if missing == 0 { Ok(Finished { runs, scores }) } else { Err(Outcome::Incomplete { missing }) })
     }
 
+    /// A table from a shortened trial must not pass for the presets'.
+    fn epochs_note(&self) -> Option<String> {
+        let configs = self.design.rows.iter().map(|row| &row.config);
+        let changed: BTreeSet<_> = configs
+            .filter(|config| !matches!(config.kind(), RaterKind::Random | RaterKind::Sparse(_)))
+            .filter(|config| config.train.epochs != RaterConfig::new(config.kind()).train.epochs)
+            .map(|config| config.train.epochs.to_string())
+            .collect();
+        note("The neural models' epochs were changed from their presets to", Vec::from_iter(changed))
+    }
+
     /// Says which of the hidden sections the training papers lack, all or some of them.
     fn coverage_notes(&self) -> Vec<String> {
         let is_hidden =
@@ -235,10 +249,13 @@ impl Experiment<'_> {
                 partial.push(format!("{} {:.1}%", spoken(section), (100.0 * share).clamp(0.1, 99.9)));
             }
         }
-        let note =
-            |lead, list: Vec<String>| (!list.is_empty()).then(|| format!("{lead}: {}.", list.join(", ")));
+        let emptied = self.design.rows.iter().filter(|row| !self.has_input(row));
         let notes = [
-            note("n/a: not applicable, and not trained, because no training paper has the section", absent),
+            note("Not applicable (n/a), because no training paper has the section", absent),
+            note(
+                "Not applicable (n/a), because nothing is left to read",
+                emptied.map(|row| row.name.clone()).collect(),
+            ),
             note(
                 "Only some training papers have these sections, which limits what hiding one can show",
                 partial,
@@ -246,4 +263,8 @@ impl Experiment<'_> {
         ];
         notes.into_iter().flatten().collect()
     }
+}
+
+fn note(lead: &str, list: Vec<String>) -> Option<String> {
+    (!list.is_empty()).then(|| format!("{lead}: {}.", list.join(", ")))
 }

@@ -208,9 +208,14 @@ impl<'a> Experiment<'a> {
             .collect()
     }
 
-    /// Hiding only what no training paper has would repeat another row.
+    /// Hiding only what no training paper has would repeat another row, and hiding all that they have leaves no model.
     pub(super) fn applies(&self, row: &Row) -> bool {
-        row.hidden().next().is_none() || row.hidden().any(|section| self.coverage[&section] > 0.0)
+        let hides_nothing = row.hidden().next().is_none();
+        hides_nothing || (self.has_input(row) && row.hidden().any(|section| self.coverage[&section] > 0.0))
+    }
+
+    pub(super) fn has_input(&self, row: &Row) -> bool {
+        row.config.sections.iter().any(|section| self.coverage[section] > 0.0)
     }
 }
 

@@ -55,3 +55,28 @@ impl FromStr for Shard {
             .ok_or_else(|| format!("shards count from 1, so I must be from 1 to {count}, but is {number}"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shards_count_from_one() {
+        assert_eq!("4/4".parse::<Shard>().unwrap().to_string(), "4/4");
+        for text in ["0/4", "5/4"] {
+            assert!(text.parse::<Shard>().unwrap_err().contains("must be from 1 to 4"));
+        }
+        for text in ["1", "1/0", "-1/4", "1/2/3", ""] {
+            assert!(text.parse::<Shard>().unwrap_err().contains("expected I/N"));
+        }
+    }
+
+    #[test]
+    fn heavy_runs_are_spread_and_each_run_has_one_shard() {
+        // Dealing these in turn would give one shard all three heavy runs.
+        let costs = [50, 1, 1, 50, 1, 1, 50, 1, 1];
+        let shares = [1, 2, 3].map(|number| Shard::new(number, 3).unwrap().share(&costs));
+        assert_eq!(shares, [[0, 1, 5], [2, 3, 7], [4, 6, 8]]);
+        assert!(Shard::new(usize::MAX, usize::MAX).unwrap().share(&costs).is_empty());
+    }
+}

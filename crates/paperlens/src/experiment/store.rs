@@ -1,7 +1,8 @@
 //! Finished runs on disk, one JSON file each.
 
+use std::fs;
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use paper_corpus::{PREPROCESSING_VERSION, Place, write_atomically};
 use serde::{Deserialize, Serialize};
@@ -35,7 +36,7 @@ impl Key {
 
     /// Only the digest tells runs apart. The rest is for whoever lists the folder.
     pub fn file_name(&self) -> String {
-        let Self { settings, .. } = self;
+        let settings = &self.settings;
         let kind = settings["kind"].as_str().unwrap_or_default();
         let digest = digest(json!(self));
         format!("{kind}-round{}-seed{}-{}.json", settings["round"], settings["seed"], &digest[..16])
@@ -90,7 +91,7 @@ impl Store {
     pub fn load(&self, key: &Key) -> Result<Option<Run>> {
         let path = self.folder.join(key.file_name());
         let bytes = match fs::read(&path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+            Err(cause) if matches!(cause.kind(), NotFound | NotADirectory) => return Ok(None),
             read => read.map_err(Error::io(&path))?,
         };
         let damaged = |cause: &dyn std::fmt::Display| {
@@ -112,4 +113,17 @@ impl Store {
 fn digest(mut value: Value) -> String {
     value.sort_all_objects();
     Sha256::digest(value.to_string()).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Another name would orphan every stored run. The digest is from Python's hashlib.
+    #[test]
+    fn file_names_stay_as_they_are() {
+        let settings = json!({ "seed": 0, "round": 2, "kind": "svm" });
+        let key = Key { format: FORMAT_VERSION, corpus_hash: "abc".into(), preprocessing: 7, settings };
+        assert_eq!(key.file_name(), "svm-round2-seed0-a84635599c9e220e.json");
+    }
 }

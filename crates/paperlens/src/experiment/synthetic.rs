@@ -34,7 +34,8 @@ pub fn synthetic_corpus(papers: usize, seed: u64) -> Result<Corpus> {
     Ok(Corpus::new("synthetic", (0..papers).map(|number| paper(number, &mut rng)).collect())?)
 }
 
-pub(super) fn is_synthetic(corpus: &Corpus) -> bool {
+/// Whether every paper came from [`synthetic_corpus`], to judge by its id.
+pub fn is_synthetic(corpus: &Corpus) -> bool {
     corpus.papers().iter().all(|paper| paper.id.starts_with(ID_PREFIX))
 }
 

@@ -68,11 +68,11 @@ impl Report {
         let heads = [
             "Decline",
             "Accuracy [95%]",
-            "t-test p",
-            "Bootstrap p",
+            "p, t-test",
+            "p, boot.",
             "AUC [95%]",
-            "t-test p",
-            "Bootstrap p",
+            "p, t-test",
+            "p, boot.",
             "Paper (AAPR)",
         ];
         let declines = self.declines().map(|(row, decline)| self.decline_line(row, decline));
@@ -112,7 +112,8 @@ impl Report {
         ));
         if let Some(runs) = self.declines().find_map(|(row, _)| Some(row.measured()?.runs.len())) {
             notes.push(
-                "A decline is the whole model's score minus the row's. The bootstrap is paired over papers."
+                "A decline is the whole model's score minus the row's. Both tests are two-sided, and the bootstrap \
+                 is paired over papers."
                     .to_owned(),
             );
             let untested = |(_, row): (_, &Decline)| row.accuracy_t_test.and(row.auc_t_test).is_none();
@@ -131,7 +132,7 @@ impl Report {
                 )
             });
         }
-        notes.extend(self.notes.iter().cloned());
+        notes.extend(self.notes.iter().map(|note| one_line(note)));
         notes
     }
 }
@@ -143,8 +144,25 @@ impl fmt::Display for Report {
             write!(f, "\n{SYNTHETIC}")?;
         }
         self.grids().try_for_each(|grid| write!(f, "\n\n{}", grid.aligned()))?;
-        write!(f, "\n\n{}", self.footnotes().join("\n"))
+        writeln!(f)?;
+        self.footnotes().iter().try_for_each(|note| write!(f, "\n{}", bullet(note)))
     }
+}
+
+/// A note as a list item, broken between words to fit a terminal.
+fn bullet(note: &str) -> String {
+    const WIDTH: usize = 100;
+    let (mut text, mut column) = ("-".to_owned(), 1);
+    for word in note.split(' ') {
+        let length = 1 + word.chars().count();
+        if column + length > WIDTH {
+            text.push_str("\n ");
+            column = 1;
+        }
+        text.extend([" ", word]);
+        column += length;
+    }
+    text
 }
 
 fn score_line(row: &RowReport) -> Vec<String> {
