@@ -84,7 +84,7 @@ pub(crate) fn encode(
             Reduce::Mean | Reduce::Max => [input.len(), features],
             Reduce::Attend(attention) => [input.len(), attention.weight.dims()[1]],
         };
-        return Encoded { vectors: Tensor::zeros(shape, &input.device()), windows, weights: Weights::Equal };
+        return Encoded { vectors: portable::zeros_as(&input.rows, shape), windows, weights: Weights::Equal };
     }
     let fused = match kernels {
         #[cfg(feature = "flex")]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use burn::tensor::{Device, Tensor};
 
 use crate::Sequences;
-use crate::portable::select_rows;
+use crate::portable::{select_rows, zeros_as};
 use crate::sequences::offsets_of;
 
 /// A batch of sequences of vectors, of unequal length and without padding.
@@ -49,7 +49,7 @@ impl Ragged {
         let rows_of =
             |(index, length): (usize, &usize)| (index * longest) as u32..(index * longest + length) as u32;
         let rows = if count * longest == 0 {
-            Tensor::zeros([0, features], &values.device())
+            zeros_as(&values, [0, features])
         } else {
             values.reshape([count * longest, features])
         };

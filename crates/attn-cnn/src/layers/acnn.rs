@@ -5,6 +5,7 @@ use burn::tensor::Tensor;
 
 use crate::encode::Encoded;
 use crate::error::require_positive;
+use crate::portable::zeros_as;
 use crate::{
     Conv, ConvConfig, Error, Kernels, ParamSource, Pooling, PoolingConfig, PoolingKind, Ragged, Sequences,
 };
@@ -121,7 +122,7 @@ fn join(encoded: Vec<Encoded>) -> Tensor<2> {
     let mut parts: Vec<_> = encoded.into_iter().map(|part| part.vectors).collect();
     match (parts.len(), parts[0].dims()) {
         (1, _) => parts.remove(0),
-        (count, [0, filters]) => Tensor::zeros([0, count * filters], &parts[0].device()),
+        (count, [0, filters]) => zeros_as(&parts[0], [0, count * filters]),
         _ => Tensor::cat(parts, 1),
     }
 }

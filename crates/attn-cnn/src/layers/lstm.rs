@@ -76,7 +76,7 @@ impl Lstm {
         input.expect_features("LSTM", inputs);
         let items = Arc::new(Windows::new(input, 1));
         if items.count() == 0 {
-            return Tensor::zeros([input.len(), hidden], &input.device());
+            return portable::zeros_as(&input.rows, [input.len(), hidden]);
         }
         let gates = Gates { input: self.input.val(), recurrent: self.recurrent.val(), bias: self.bias.val() };
         let fused = match self.kernels {

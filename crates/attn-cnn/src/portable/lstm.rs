@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use burn::tensor::Tensor;
 use burn::tensor::activation::sigmoid;
 
-use super::{project, select_rows, side_by_side, with_zero_rows};
+use super::{project, select_rows, side_by_side, with_zero_rows, zeros_as};
 use crate::layers::Gates;
 use crate::windows::Windows;
 
@@ -26,7 +26,7 @@ pub(crate) fn lstm(rows: &Tensor<2>, items: &Windows, gates: Gates) -> Tensor<2>
     split(select_rows(table, time_major), &running, &mut steps);
 
     let recurrent = side_by_side(gates.recurrent);
-    let mut hidden = Tensor::zeros([running[0], size], (&rows.device(), rows.dtype()));
+    let mut hidden = zeros_as(rows, [running[0], size]);
     let mut cell = hidden.clone();
     let mut finished = Vec::new();
     for (step, &count) in steps.into_iter().zip(&running) {

@@ -15,11 +15,16 @@ fn indices(values: impl Iterator<Item = usize>, device: &Device) -> Tensor<1, In
     Tensor::from_data(TensorData::new(values, [count]), device)
 }
 
+/// Zeros on the device and in the precision of `like`.
+pub(crate) fn zeros_as<const D: usize>(like: &Tensor<D>, shape: [usize; 2]) -> Tensor<2> {
+    Tensor::zeros(shape, (&like.device(), like.dtype()))
+}
+
 /// Backends disagree on empty index lists, so those never reach them.
 pub(crate) fn select_rows(matrix: Tensor<2>, rows: impl Iterator<Item = usize>) -> Tensor<2> {
     let (device, mut rows) = (matrix.device(), rows.peekable());
     if rows.peek().is_none() {
-        return Tensor::zeros([0, matrix.dims()[1]], &device);
+        return zeros_as(&matrix, [0, matrix.dims()[1]]);
     }
     matrix.select(0, indices(rows, &device))
 }
@@ -31,7 +36,7 @@ fn owners(offsets: &[usize]) -> impl Iterator<Item = usize> {
 
 pub(crate) fn segment_sum(values: Tensor<2>, offsets: &[usize]) -> Tensor<2> {
     let (device, [rows, features]) = (values.device(), values.dims());
-    let zeros = Tensor::zeros([offsets.len() - 1, features], &device);
+    let zeros = zeros_as(&values, [offsets.len() - 1, features]);
     if rows == 0 {
         return zeros;
     }
@@ -49,6 +54,6 @@ fn side_by_side(weight: Tensor<3>) -> Tensor<2> {
 }
 
 fn with_zero_rows(matrix: Tensor<2>, rows: usize) -> Tensor<2> {
-    let zeros = Tensor::zeros([rows, matrix.dims()[1]], &matrix.device());
+    let zeros = zeros_as(&matrix, [rows, matrix.dims()[1]]);
     Tensor::cat(vec![matrix, zeros], 0)
 }
