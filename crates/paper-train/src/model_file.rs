@@ -95,8 +95,10 @@ impl ModelFile {
         found.map(|(name, data)| (name[prefix.len()..].to_owned(), data)).collect()
     }
 
-    /// The file's content. The same model always gives the same bytes.
+    /// The file's content. The same model always gives the same bytes. A value that is not finite is
+    /// refused, because it could not be read back.
     pub fn to_bytes(&self, precision: Precision) -> Result<Vec<u8>, ModelFileError> {
+        self.tensors.iter().try_for_each(|(name, data)| require_finite(name, data.iter()))?;
         let encoded: Vec<_> = self.tensors.values().map(|data| encode(data, precision)).collect();
         let views = self.tensors.iter().zip(&encoded).map(|((name, data), (dtype, bytes))| {
             Ok((name.clone(), TensorView::new(*dtype, data.shape().as_slice().to_vec(), bytes)?))
@@ -139,7 +141,7 @@ fn unreadable(bytes: &[u8], cause: &SafeTensorError) -> ModelFileError {
         Some((_, [b'{', b'"', ..])) => {
             ModelFileError::damaged(format!("it is cut short or changed ({} bytes; {cause})", bytes.len()))
         }
-        None => {
+        None | Some((_, [] | [b'{'])) => {
             ModelFileError::Foreign(format!("it has only {} bytes, so it is empty or cut short", bytes.len()))
         }
         _ => ModelFileError::Foreign("it is not a safetensors file".into()),
@@ -176,8 +178,13 @@ fn decode(name: &str, view: &TensorView) -> Result<TensorData, ModelFileError> {
         Dtype::F16 => bytes.as_chunks().0.iter().map(|&value| f16::from_le_bytes(value).to_f32()).collect(),
         other => return Err(ModelFileError::damaged(format!("tensor `{name}` has the type {other:?}"))),
     };
-    if values.iter().any(|value| !value.is_finite()) {
-        return Err(ModelFileError::damaged(format!("tensor `{name}` holds a value that is not finite")));
-    }
+    require_finite(name, values.iter().copied())?;
     Ok(TensorData::new(values, shape))
+}
+
+fn require_finite(name: &str, mut values: impl Iterator<Item = f32>) -> Result<(), ModelFileError> {
+    if values.all(f32::is_finite) {
+        return Ok(());
+    }
+    Err(ModelFileError::damaged(format!("tensor `{name}` holds a value that is not finite")))
 }
