@@ -1,20 +1,11 @@
 //! The fused kernels and the portable path agree in values, attention and gradients.
 
-use attn_cnn::PoolingKind;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
-use crate::layer::{Case, Form, Kind};
+use crate::support::layer::{Case, Form, Kind, POOLINGS, every_kind, large};
 use crate::support::{Backend, assert_close};
-
-pub const POOLINGS: [PoolingKind; 3] = [PoolingKind::Attentive, PoolingKind::Mean, PoolingKind::Max];
-
-/// One layer of each kind.
-pub fn every_kind() -> impl Iterator<Item = Kind> {
-    let pooled = POOLINGS.into_iter().flat_map(|kind| [Kind::Pooling(kind), Kind::Acnn(kind, vec![3, 1])]);
-    pooled.chain([Kind::Conv { width: 3 }, Kind::Lstm])
-}
 
 /// Sizes lie around the kernels' 16 lanes. Sequences are empty, shorter than a filter, or longer than a tile.
 fn cases(kind: impl Strategy<Value = Kind>) -> impl Strategy<Value = Case> {
@@ -73,17 +64,17 @@ fn batches_with_nothing_to_read(backend: Backend) {
     }
 }
 
-/// Thousands of windows and of distinct rows, which the kernels share out among threads.
-pub fn large(kind: Kind, form: Form) -> Case {
-    let lengths = (0..330).map(|index| index * 7 % 23).collect();
-    Case { kind, form, inputs: 19, outputs: 21, lengths, seed: 2 }
+fn a_large_batch(backend: Backend) {
+    agree(backend, &large(Kind::Acnn(POOLINGS[0], vec![3]), Form::Ids(3000)));
 }
 
-fn batches_of_many_pieces(backend: Backend) {
+on_each_backend!(conv, pooling, acnn, lstm, batches_with_nothing_to_read, a_large_batch);
+
+#[test]
+#[cfg_attr(any(feature = "ndarray", feature = "wgpu"), ignore = "long, and the default build runs it")]
+fn batches_of_many_pieces() {
     for kind in every_kind() {
-        agree(backend, &large(kind.clone(), Form::Ids(3000)));
-        agree(backend, &large(kind, Form::Packed));
+        agree(Backend::Fused, &large(kind.clone(), Form::Ids(3000)));
+        agree(Backend::Fused, &large(kind, Form::Packed));
     }
 }
-
-on_each_backend!(conv, pooling, acnn, lstm, batches_with_nothing_to_read, batches_of_many_pieces);

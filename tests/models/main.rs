@@ -4,5 +4,11 @@
 mod support;
 
 mod agreement;
-mod layer;
+mod fit;
+mod layers;
+mod model_file;
+mod noise;
 mod pytorch;
+mod rating;
+mod refusals;
+mod training;

@@ -1,5 +1,8 @@
 //! The backends under test, and ways to compare their numbers.
 
+pub mod layer;
+pub mod papers;
+
 use std::collections::BTreeMap;
 
 use attn_cnn::Kernels;
@@ -7,6 +10,7 @@ use burn::tensor::{Device, Tensor, TensorData};
 use paper_train::DeviceChoice;
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+use serde_json::Value;
 
 /// Turns each `fn(Backend)` into one test for each backend in the build.
 macro_rules! on_each_backend {
@@ -73,14 +77,16 @@ impl Backend {
         if self == Self::Fused { Self::Portable } else { Self::Fused }
     }
 
-    /// Checks a property on seeded cases. wgpu gets fewer, because a software adapter is slow.
+    /// Checks a property on seeded cases. A build with further backends gets fewer, because it is not
+    /// optimised, and wgpu fewest, because a software adapter compiles a shader for each new shape.
     pub fn check<S: Strategy>(self, cases: u32, strategy: S, property: impl Fn(S::Value)) {
         let cases = match self {
             #[cfg(feature = "wgpu")]
-            Self::Wgpu => cases.div_ceil(8),
+            Self::Wgpu => cases.div_ceil(24),
+            _ if cfg!(any(feature = "ndarray", feature = "wgpu")) => cases.div_ceil(8),
             _ => cases,
         };
-        let rng_seed = RngSeed::Fixed(self as u64);
+        let rng_seed = RngSeed::Fixed(u64::from(self == Self::Fused));
         let config =
             Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
         let outcome = TestRunner::new(config).run(&strategy, |case| {
@@ -128,4 +134,23 @@ pub fn assert_all_close(what: &str, actual: &Named, expected: &Named) {
         assert_eq!(actual[name].shape(), expected.shape(), "{what}: the shape of {name}");
         assert_close(&format!("{what}: {name}"), &floats(&actual[name]), &floats(expected));
     }
+}
+
+/// For gradients that may cancel out, as the attention's does over equal windows. What is left of such a
+/// one is the rounding of larger terms, so each may also be off by a millionth of the largest of all.
+#[track_caller]
+pub fn assert_gradients_close(actual: &Named, expected: &Named) {
+    assert_eq!(Vec::from_iter(actual.keys()), Vec::from_iter(expected.keys()));
+    let rounding = 1e-6 * largest(&expected.values().flat_map(floats).collect::<Vec<_>>());
+    for (name, gradient) in expected {
+        assert_eq!(actual[name].shape(), gradient.shape(), "the shape of {name}");
+        let expected = floats(gradient);
+        assert_within(name, &floats(&actual[name]), &expected, rounding.max(1e-4 * largest(&expected)));
+    }
+}
+
+/// Settings from JSON, because their structs are closed to literals.
+pub fn settings<T: serde::de::DeserializeOwned>(mut base: Value, changes: Value) -> T {
+    base.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    serde_json::from_value(base).unwrap()
 }

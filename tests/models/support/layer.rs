@@ -9,7 +9,7 @@ use burn::tensor::{Device, Tensor, TensorData};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::support::{Backend, Named, assert_close, assert_within, floats, largest};
+use super::{Backend, Named, assert_close, assert_gradients_close, floats};
 
 #[derive(Debug, Clone)]
 pub enum Kind {
@@ -42,6 +42,20 @@ pub struct Case {
     pub seed: u64,
 }
 
+pub const POOLINGS: [PoolingKind; 3] = [PoolingKind::Attentive, PoolingKind::Mean, PoolingKind::Max];
+
+/// One layer of each kind.
+pub fn every_kind() -> impl Iterator<Item = Kind> {
+    let pooled = POOLINGS.into_iter().flat_map(|kind| [Kind::Pooling(kind), Kind::Acnn(kind, vec![3, 1])]);
+    pooled.chain([Kind::Conv { width: 3 }, Kind::Lstm])
+}
+
+/// Thousands of windows and of distinct rows, which the kernels share out among threads.
+pub fn large(kind: Kind, form: Form) -> Case {
+    let lengths = (0..330).map(|index| index * 7 % 23).collect();
+    Case { kind, form, inputs: 19, outputs: 21, lengths, seed: 2 }
+}
+
 #[derive(Module, Debug)]
 #[allow(clippy::large_enum_variant, reason = "a boxed module is no module")]
 enum Layer {
@@ -69,14 +83,7 @@ impl Outcome {
         for (actual, expected) in self.attention.iter().zip(&expected.attention) {
             assert_close("attention", actual.values(), expected.values());
         }
-        assert_eq!(Vec::from_iter(self.gradients.keys()), Vec::from_iter(expected.gradients.keys()));
-        // Over equal windows the attention's gradient cancels out, and leaves the rounding of larger terms.
-        let rounding = 1e-6 * expected.gradients.values().map(|g| largest(&floats(g))).fold(0.0, f32::max);
-        for (name, gradient) in &expected.gradients {
-            assert_eq!(self.gradients[name].shape(), gradient.shape(), "the shape of {name}");
-            let (actual, expected) = (floats(&self.gradients[name]), floats(gradient));
-            assert_within(name, &actual, &expected, rounding.max(1e-4 * largest(&expected)));
-        }
+        assert_gradients_close(&self.gradients, &expected.gradients);
     }
 }
 

@@ -1,0 +1,167 @@
+//! The layers amid the rest of burn, and from one call to the next.
+
+use attn_cnn::{AcnnConfig, Embedding, EmbeddingConfig, Kernels, LstmConfig, PoolingConfig, PoolingKind};
+use attn_cnn::{ParamSource, Ragged, Sequences};
+use burn::module::Module;
+use burn::tensor::{DType, Tensor};
+use paper_train::Adam;
+
+use crate::support::layer::{Case, Form, Kind, POOLINGS, every_kind, large};
+use crate::support::{Backend, Named, assert_all_close, assert_close, values};
+
+fn small(kind: Kind) -> Case {
+    Case { lengths: vec![5, 0, 1, 9], ..large(kind, Form::Ids(11)) }
+}
+
+fn pooling_and_sums_by_hand(backend: Backend) {
+    let device = backend.device();
+    // The padding is never read.
+    let pad = [f32::NAN; 2];
+    let padded = [[[1.0, -4.0], [3.0, -2.0]], [pad, pad], [[-5.0, 6.0], pad]];
+    let input = Ragged::from_padded(Tensor::from_data(padded, &device), &[2, 0, 1]);
+    let pool = |kind| {
+        let layer = PoolingConfig::new(2).with_kind(kind).init(0, &device).unwrap();
+        values(layer.with_kernels(backend.kernels()).forward(&input))
+    };
+    assert_eq!(values(input.values()), [1.0, -4.0, 3.0, -2.0, -5.0, 6.0]);
+    assert_eq!(values(input.sum()), [4.0, -6.0, 0.0, 0.0, -5.0, 6.0]);
+    assert_eq!(pool(PoolingKind::Mean), [2.0, -3.0, 0.0, 0.0, -5.0, 6.0]);
+    assert_eq!(pool(PoolingKind::Max), [3.0, -2.0, 0.0, 0.0, -5.0, 6.0]);
+    assert!(pool(PoolingKind::Attentive).iter().all(|value| value.is_finite()));
+}
+
+fn attention_survives_huge_scores(backend: Backend) {
+    let device = backend.device();
+    let mut source = ParamSource::seeded(0, &device)
+        .with_values("pool.weight", [[100.0f32]].into())
+        .with_values("pool.bias", [0.0f32].into())
+        .with_values("pool.context", [500.0f32].into());
+    let layer = PoolingConfig::new(1).build("pool", &mut source).unwrap().with_kernels(backend.kernels());
+    let input = Ragged::new(Tensor::from_data([[-9.0], [9.0], [-9.0], [-9.0]], &device), [2, 2]);
+    let (output, attention) = layer.forward_with_attention(&input);
+    assert_close("output", &values(output), &[1.0, -1.0]);
+    assert_close("attention", attention.values(), &[0.0, 1.0, 0.5, 0.5]);
+}
+
+#[derive(Module, Debug)]
+struct Reader {
+    words: Embedding,
+    acnn: attn_cnn::Acnn,
+    lstm: attn_cnn::Lstm,
+}
+
+/// The gradients, and the weights before and after a step, once `prepare` has had its way.
+fn step(backend: Backend, prepare: impl FnOnce(Reader) -> Reader) -> [Named; 3] {
+    let mut source = ParamSource::seeded(1, &backend.device());
+    let reader = prepare(Reader {
+        words: EmbeddingConfig::new(6, 5).build("words", &mut source).unwrap(),
+        acnn: AcnnConfig::new(5, 7).build("acnn", &mut source).unwrap().with_kernels(backend.kernels()),
+        lstm: LstmConfig::new(5, 7).build("lstm", &mut source).unwrap().with_kernels(backend.kernels()),
+    });
+    let names = source.finish().unwrap();
+    let input = reader.words.forward(&[vec![1, 2, 3, 4, 1], vec![5]].into_iter().collect());
+    let all = (reader.acnn.forward(&input) * reader.lstm.forward(&input)).sum().backward();
+    let (gradients, before) = (names.gradients(&reader, &all), names.values(&reader));
+    [gradients, before, names.values(&Adam::new(0.1, 5.0).step(reader, all).0)]
+}
+
+fn frozen_layers_stay_and_the_others_learn(backend: Backend) {
+    let [all, ..] = step(backend, |reader| reader);
+    for frozen in ["words.", "acnn.", "lstm."] {
+        let [gradients, before, after] = step(backend, |reader| match frozen {
+            "words." => Reader { words: reader.words.no_grad(), ..reader },
+            "acnn." => Reader { acnn: reader.acnn.no_grad(), ..reader },
+            _ => Reader { lstm: reader.lstm.no_grad(), ..reader },
+        });
+        let mut expected = all.clone();
+        expected.retain(|name, _| !name.starts_with(frozen));
+        assert_all_close(frozen, &gradients, &expected);
+        for name in before.keys() {
+            assert_eq!(before[name] == after[name], name.starts_with(frozen), "{name}");
+        }
+    }
+}
+
+fn input_without_autodiff_still_trains_the_layer(backend: Backend) {
+    let [mut expected, ..] = step(backend, |reader| reader);
+    expected.remove("words.weight");
+    let [gradients, ..] = step(backend, |reader| Reader { words: reader.words.valid(), ..reader });
+    assert_all_close("gradients", &gradients, &expected);
+}
+
+fn gradient_checkpointing_changes_nothing(backend: Backend) {
+    for case in every_kind().map(small) {
+        let checkpointed = case.run_on(&backend.device().gradient_checkpointing(), backend.kernels(), 1.0);
+        checkpointed.assert_close_to(&case.run(Backend::Fused));
+    }
+}
+
+on_each_backend!(
+    pooling_and_sums_by_hand,
+    attention_survives_huge_scores,
+    frozen_layers_stay_and_the_others_learn,
+    input_without_autodiff_still_trains_the_layer,
+    gradient_checkpointing_changes_nothing,
+);
+
+/// The two paths round differently, which tells them apart. Were they one, their agreement would be empty.
+#[test]
+fn flex_runs_the_fused_kernels_except_under_checkpointing() {
+    for case in [Kind::Acnn(POOLINGS[0], vec![3]), Kind::Pooling(POOLINGS[0]), Kind::Lstm].map(small) {
+        let portable = case.run(Backend::Portable).output;
+        assert_ne!(case.run(Backend::Fused).output, portable);
+        let checkpointing = Backend::Fused.device().gradient_checkpointing();
+        assert_eq!(case.run_on(&checkpointing, Kernels::Auto, 1.0).output, portable);
+    }
+}
+
+#[test]
+fn another_precision_takes_the_portable_path() {
+    let device = Backend::Fused.device();
+    let input = Ragged::new(Tensor::from_data([[1.0], [4.0]], (&device, DType::F64)), [2, 0]);
+    let mean = PoolingConfig::new(1).with_kind(PoolingKind::Mean).init(0, &device).unwrap();
+    let output = mean.forward(&input);
+    assert_eq!((output.dtype(), values(output)), (DType::F64, vec![2.5, 0.0]));
+    let nothing = Ragged::lookup(input.values(), [[]].into_iter().collect());
+    assert_eq!([mean.forward(&nothing).dtype(), nothing.sum().dtype()], [DType::F64; 2]);
+}
+
+/// Only large buffers are recycled: those of many rows, of wide tiles and of a big table's gradient.
+#[test]
+#[cfg_attr(any(feature = "ndarray", feature = "wgpu"), ignore = "long, and the default build runs it")]
+fn recycled_buffers_leak_nothing() {
+    for kind in every_kind() {
+        let wide = Case { inputs: 139, outputs: 141, lengths: vec![130, 0, 2, 50], ..small(kind.clone()) };
+        for case in [large(kind.clone(), Form::Packed), wide, large(kind, Form::Ids(56_000))] {
+            let expected = case.run(Backend::Portable);
+            // The same padded sizes, with the padding in use too.
+            let [inputs, outputs] = [case.inputs, case.outputs].map(|size| size.next_multiple_of(16));
+            let full = Case {
+                inputs,
+                outputs,
+                lengths: case.lengths.iter().map(|n| n + 1).collect(),
+                ..case.clone()
+            };
+            for earlier in [full, Case { seed: 9, ..case.clone() }] {
+                earlier.run_on(&Backend::Fused.device(), Kernels::Auto, f32::NAN);
+                case.run(Backend::Fused).assert_close_to(&expected);
+            }
+        }
+    }
+}
+
+#[test]
+#[cfg_attr(any(feature = "ndarray", feature = "wgpu"), ignore = "long, and the default build runs it")]
+fn a_gradient_still_held_is_not_recycled() {
+    let device = Backend::Fused.device();
+    let words = EmbeddingConfig::new(70_001, 16).init(0, &device).unwrap();
+    let mean = PoolingConfig::new(16).with_kind(PoolingKind::Mean).init(0, &device).unwrap();
+    let gradient = |id: u32| {
+        let ids: Sequences<u32> = [[id]].into_iter().collect();
+        words.weight.grad(&mean.forward(&words.forward(&ids)).sum().backward()).unwrap()
+    };
+    for (id, held) in [0, 1, 2].map(gradient).into_iter().enumerate() {
+        let expected = (0..70_001 * 16).map(|place| f32::from(place / 16 == id));
+        assert!(values(held).into_iter().eq(expected), "the gradient of row {id}");
+    }
+}
