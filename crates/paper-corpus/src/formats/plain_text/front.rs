@@ -18,6 +18,10 @@ const INSTITUTIONS: &[&str] = &[
     "research", "school", "science", "society", "technolog", "united", "univ",
 ];
 
+/// These are so only as whole words.
+const SHORT_INSTITUTIONS: &[&str] =
+    &["cmu", "epfl", "eth", "ibm", "inria", "kaist", "lab", "mit", "nvidia", "uc"];
+
 #[derive(Default)]
 pub(super) struct Front {
     pub title: String,
@@ -70,9 +74,9 @@ pub(super) fn read(lines: &[Line]) -> Front {
 pub(crate) fn is_affiliation(text: &str) -> bool {
     let text = text.to_lowercase();
     text.contains('@')
-        || text
-            .split([' ', '('])
-            .any(|word| word == "lab" || INSTITUTIONS.iter().any(|start| word.starts_with(start)))
+        || text.split([' ', '(']).any(|word| {
+            SHORT_INSTITUTIONS.contains(&word) || INSTITUTIONS.iter().any(|start| word.starts_with(start))
+        })
 }
 
 /// The names in these lines. Text from a PDF has no blank line between two authors' blocks, but an address.

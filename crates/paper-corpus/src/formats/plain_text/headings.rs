@@ -145,7 +145,7 @@ impl Candidate {
         let shape = Shape::of(&text);
         if !is_marked
             && (shape.numbers > 1
-                || !shape.is_worded(3) && !(is_capitals && shape.numbers == 0)
+                || !(shape.is_worded(3) || (is_capitals && shape.numbers == 0))
                 || shape::caption_mark(&text).is_some())
         {
             return None;

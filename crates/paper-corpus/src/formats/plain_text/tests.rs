@@ -28,7 +28,8 @@ fn written(heading: impl Fn(usize, &str) -> String, gap: &str) -> String {
 
 #[test]
 fn headings_as_people_write_them() {
-    let styles: [&dyn Fn(usize, &str) -> String; 10] = [
+    type Style<'a> = &'a dyn Fn(usize, &str) -> String;
+    let styles: [Style; 10] = [
         &|_, words| words.to_owned(),
         &|_, words| words.to_uppercase(),
         &|number, words| format!("{number} {words}"),
@@ -138,7 +139,7 @@ fn a_converters_markup_is_removed() {
 fn authors_in_blocks_with_addresses() {
     let paper = read(
         "# COUNTING GARDEN\nSNAILS BY NIGHT\nZo¨e Example   Bo Sample\nGarden Institute\nGreen Town\nbo@example.org\n\
-         Cy Test\nSlug University\nAbstract\nWe count.",
+         Cy Test\nUC Slug Valley\nAbstract\nWe count.",
     );
     assert_eq!(paper.title, "COUNTING GARDEN SNAILS BY NIGHT");
     assert_eq!(paper.authors, ["Zoë Example", "Bo Sample", "Cy Test"]);
