@@ -165,10 +165,8 @@ impl Scanner<'_> {
                 self.quantity();
                 self.print_layout(mark::GAP, " ");
             }
-            Action::Xspace => {
-                if self.input.peek().is_some_and(|next| !b",.'/?;:!~-)]{}".contains(&next)) {
-                    self.print(" ");
-                }
+            Action::Xspace if self.input.peek().is_some_and(|next| !b",.'/?;:!~-)]{}".contains(&next)) => {
+                self.print(" ")
             }
             Action::LineBreak => {
                 self.input.eat("*");

@@ -56,8 +56,10 @@ fn groups_nest_256_deep() {
 
 #[test]
 fn expansion_has_a_budget() {
-    let doubling: String =
-        ('a'..'z').zip('b'..).map(|(inner, outer)| format!(r"\def\x{outer}{{\x{inner}\x{inner}}}")).collect();
+    let doubling: String = ('a'..='y')
+        .zip('b'..)
+        .map(|(inner, outer)| format!(r"\def\x{outer}{{\x{inner}\x{inner}}}"))
+        .collect();
     let limits = Limits { expansion_bytes: 100_000, ..Limits::default() };
     let using = |name| read_with(&format!(r"\def\xa{{ha}}{doubling}{name}"), &limits);
     assert_eq!(flat(&using(r"\xc").unwrap()), "hahahaha");
