@@ -139,7 +139,10 @@ impl ModuleVisitor for Collector<'_> {
     fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
         let tensor = self.gradients.map_or(Some(param.val()), |gradients| param.val().grad(gradients));
         if let (Some(name), Some(tensor)) = (self.names.0.get(&param.id), tensor) {
-            self.found.insert(name.clone(), tensor.into_data_as::<f32>());
+            // A GPU's data is read at first use, by when training may have overwritten it; so read it now.
+            let data = tensor.into_data();
+            self.found
+                .insert(name.clone(), TensorData::new(data.iter::<f32>().collect(), data.shape().clone()));
         }
     }
 }
