@@ -72,7 +72,7 @@ impl Classifier for Counter {
         self.batches.lock().unwrap().push(batch.iter().map(|&&example| example).collect());
         match self.fault.filter(|_| self.updates() == 2) {
             Some(Fault::Loss) => self.count.val() * f32::NAN,
-            Some(Fault::Gradient) => (self.count.val() - self.count.val().detach()).sqrt(),
+            Some(Fault::Gradient) => (self.count.val() - self.count.val().detach()) * 1e30,
             _ => -self.count.val(),
         }
     }
