@@ -9,7 +9,7 @@ use attn_cnn::{
 };
 use burn::module::{Module, Param};
 use burn::tensor::{Device, Gradients, Tensor, TensorData};
-use paper_corpus::{Paper, Section};
+use paper_corpus::{Paper, Section, Vocabulary};
 use paper_train::{Classifier, Noise, cross_entropy};
 
 use crate::batch::{Batch, Part};
@@ -37,6 +37,9 @@ pub struct Mhcnn {
 }
 
 /// `Σ γᵢ aᵢ`: a vector for each name, and a weight for each place in the list.
+///
+/// The unknown name fills the empty places. That trains its vector even when every training author is known,
+/// so an unseen name counts as no name, and not as noise.
 #[derive(Module, Debug)]
 struct Authors {
     names: Embedding,
@@ -45,8 +48,11 @@ struct Authors {
 
 impl Authors {
     fn forward(&self, ids: &Sequences<u32>) -> Tensor<2> {
-        let places = Ragged::lookup(self.places.val(), ids.iter().map(|list| 0..list.len() as u32).collect());
-        Ragged::new(self.names.forward(ids).values() * places.values(), places.lengths()).sum()
+        let [count, _] = self.places.dims();
+        let filled = |list: &[u32]| (0..count).map(|at| list.get(at).copied().unwrap_or(Vocabulary::UNKNOWN)).collect::<Vec<_>>();
+        let names = self.names.forward(&ids.iter().map(filled).collect());
+        let vectors = names.values().reshape([ids.len(), count, names.features()]);
+        (vectors * self.places.val().unsqueeze()).sum_dim(1).squeeze_dim(1)
     }
 }
 
@@ -64,10 +70,9 @@ impl Mhcnn {
             (config.acnn(config.embedding).outputs(), Init::Normal(config.embedding_deviation as f32));
         let embedding = |vocabulary, features| EmbeddingConfig::new(vocabulary, features).with_init(init);
         let authors = if lexicon.sections.contains(&Section::Authors) {
-            let equal = Init::Constant(1.0 / config.max_authors as f32);
             Some(Authors {
                 names: embedding(lexicon.authors.len(), size).build("authors", &mut source)?,
-                places: source.param("authors.places", [config.max_authors, 1], equal)?,
+                places: source.param("authors.places", [config.max_authors, 1], Init::Constant(1.0))?,
             })
         } else {
             None

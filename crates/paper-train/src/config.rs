@@ -39,7 +39,7 @@ pub struct TrainConfig {
 impl Default for TrainConfig {
     fn default() -> Self {
         Self {
-            epochs: 5,
+            epochs: 4,
             batch_size: 32,
             learning_rate: 1e-3,
             clip_norm: 5.0,
