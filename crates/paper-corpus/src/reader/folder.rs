@@ -19,6 +19,26 @@ const DEPTH: usize = 8;
 const NOT_PAPERS: [&str; 7] =
     ["readme", "00readme", "license", "licence", "changelog", "copying", "__macosx"];
 
+/// Folders whose LaTeX documents go with a paper and are not one, by the start of their names.
+const ACCESSORIES: [&str; 16] = [
+    "appendi",
+    "backup",
+    "cover",
+    "fig",
+    "letter",
+    "old",
+    "poster",
+    "presentation",
+    "rebuttal",
+    "response",
+    "sample",
+    "slide",
+    "supp",
+    "talk",
+    "template",
+    "tikz",
+];
+
 /// What the caller knows about the folders that it passes.
 #[derive(Default)]
 pub(crate) struct Expectation {
@@ -133,6 +153,15 @@ impl Survey {
         self.0.iter().filter(|(_, kind)| kinds.contains(kind)).count()
     }
 
+    fn accessories(&self) -> usize {
+        let names = self
+            .0
+            .iter()
+            .filter(|(_, kind)| *kind == Kind::Project)
+            .map(|(path, _)| paper_id(path).to_lowercase());
+        names.filter(|name| ACCESSORIES.iter().any(|start| name.starts_with(start))).count()
+    }
+
     fn candidates(&self) -> usize {
         self.count(&[Kind::Root, Kind::Project, Kind::Papers])
     }
@@ -147,7 +176,7 @@ impl Survey {
         match (self.count(&[Kind::Root]), self.count(&[Kind::Project])) {
             (0, 0) => self.count(&[Kind::Fragment]) > 0 && self.candidates() == 0,
             (0, 1) => !many,
-            (0, _) => false,
+            (0, projects) => !many && projects - self.accessories() == 1,
             _ => !many || supporting || self.candidates() == 1,
         }
     }

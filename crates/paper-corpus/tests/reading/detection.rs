@@ -84,6 +84,9 @@ fn a_folder_is_one_project_or_many_papers() {
     let found = scratch.outcomes(&reader, "many");
     assert_eq!(found[..3], ["one", "three", "two"]);
     assert!(found.len() == 4 && found[3].starts_with("many/unconverted.pdf: this is a PDF"), "{found:?}");
+    scratch.write("study/paper/main.tex", latex("T"));
+    scratch.write("study/slides/main.tex", latex("T"));
+    assert_eq!(scratch.outcomes(&reader, "study"), ["study"]);
     scratch.write("empty/.keep", "");
     assert_eq!(scratch.outcomes(&reader, "empty"), ["empty: the folder holds no papers"]);
 }
