@@ -41,6 +41,7 @@ pub(crate) enum Reduce<A> {
 }
 
 /// The weight of each window, left where it was computed until someone asks.
+#[allow(clippy::large_enum_variant, reason = "there is one for each pass")]
 pub(crate) enum Weights {
     Equal,
     Device(Tensor<2>),

@@ -69,11 +69,10 @@ impl MhcnnConfig {
         Self {
             embedding: 32,
             filters: 32,
-            word_vocabulary: 10_000,
-            min_count: 2,
+            word_vocabulary: 2_000,
             word_dropout: 0.2,
-            sentence_dropout: 0.3,
-            sentence_loss: 1.0,
+            sentence_dropout: 0.5,
+            sentence_loss: 10.0,
             ..Self::paper()
         }
     }

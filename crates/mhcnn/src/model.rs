@@ -49,7 +49,9 @@ struct Authors {
 impl Authors {
     fn forward(&self, ids: &Sequences<u32>) -> Tensor<2> {
         let [count, _] = self.places.dims();
-        let filled = |list: &[u32]| (0..count).map(|at| list.get(at).copied().unwrap_or(Vocabulary::UNKNOWN)).collect::<Vec<_>>();
+        let filled = |list: &[u32]| {
+            (0..count).map(|at| list.get(at).copied().unwrap_or(Vocabulary::UNKNOWN)).collect::<Vec<_>>()
+        };
         let names = self.names.forward(&ids.iter().map(filled).collect());
         let vectors = names.values().reshape([ids.len(), count, names.features()]);
         (vectors * self.places.val().unsqueeze()).sum_dim(1).squeeze_dim(1)

@@ -9,7 +9,6 @@ pub mod experiment;
 pub mod fetch;
 mod rater;
 pub mod report;
-#[allow(dead_code, reason = "no rater combines the members yet")]
 mod stacked;
 
 pub use error::{Error, Result};

@@ -48,7 +48,7 @@ impl Matrix {
     /// Zeros for a product's right side. An odd number of lines a row spreads a column over all the
     /// sets of the first cache, where a power of two would crowd a few.
     fn weights(rows: usize, columns: usize) -> Self {
-        let stride = (columns / LINE | 1) * LINE;
+        let stride = ((columns / LINE) | 1) * LINE;
         Self { columns, ..Self::zeros(rows, stride) }
     }
 

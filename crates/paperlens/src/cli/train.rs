@@ -55,7 +55,7 @@ impl Arguments {
         config.round = self.round.unwrap_or(config.round);
         config.seed = self.seed.unwrap_or(config.seed);
         config.train.epochs = self.epochs.unwrap_or(config.train.epochs);
-        config.check_trainable().map_err(|cause| WrongCall(cause.to_string()))?;
+        config.check().map_err(|cause| WrongCall(cause.to_string()))?;
         if self.epochs.is_some() && matches!(config.kind(), RaterKind::Sparse(_) | RaterKind::Random) {
             console::warn(format_args!("--epochs has no effect on the kind `{}`", config.kind()));
         }

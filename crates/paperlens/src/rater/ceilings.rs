@@ -6,9 +6,8 @@ use crate::{Error, RaterConfig, Result};
 pub(super) const MOST_FEATURES: usize = 2048;
 
 impl RaterConfig {
-    /// [`check`](Self::check), which also refuses sizes that would exhaust the memory or never finish.
-    pub(crate) fn check_trainable(&self) -> Result<()> {
-        self.check()?;
+    /// Refuses sizes that would exhaust the memory or never finish.
+    pub(super) fn check_ceilings(&self) -> Result<()> {
         let (mhcnn, flat) = (&self.mhcnn, &self.flat);
         let widest = mhcnn.widths.iter().chain(&flat.widths).copied().max().unwrap_or(0);
         let ceilings = [

@@ -48,7 +48,8 @@ impl RaterConfig {
         let tuned = matches!(kind, RaterKind::Stacked | RaterKind::MhcnnTuned);
         let mut train = TrainConfig::default();
         if tuned {
-            (train.select, train.learning_rate, train.epochs) = (Selection::Auc, 3e-3, 10);
+            (train.select, train.learning_rate, train.epochs) = (Selection::Auc, 3e-3, 8);
+            (train.validate_every, train.patience) = (25, 6);
         }
         Self {
             kind,
@@ -100,7 +101,8 @@ impl RaterConfig {
         self.mhcnn.check()?;
         self.flat.check()?;
         self.tfidf.check()?;
-        Ok(self.train.check()?)
+        self.train.check()?;
+        self.check_ceilings()
     }
 }
 

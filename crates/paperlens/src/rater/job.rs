@@ -1,7 +1,8 @@
-//! What every kind of model is trained from.
+//! What every kind of model is trained from, and what training gives.
 
 use burn::tensor::Device;
 use paper_corpus::Paper;
+use paper_train::History;
 
 use crate::{Error, RaterConfig, Result};
 
@@ -28,4 +29,23 @@ pub(crate) struct Job<'a> {
     pub train: &'a Decided<'a>,
     pub validation: &'a Decided<'a>,
     pub device: &'a Device,
+}
+
+/// What a job gives.
+pub(crate) struct Trained<M> {
+    pub model: M,
+    /// The run of each neural model.
+    pub histories: Vec<History>,
+    /// Held-out probabilities of the validation papers, from a model that has also learned from them.
+    pub validation: Option<Vec<f64>>,
+}
+
+impl<M> Trained<M> {
+    pub fn new(model: M, histories: Vec<History>) -> Self {
+        Self { model, histories, validation: None }
+    }
+
+    pub fn map<N>(self, wrap: impl FnOnce(Box<M>) -> N) -> Trained<N> {
+        Trained { model: wrap(Box::new(self.model)), histories: self.histories, validation: self.validation }
+    }
 }

@@ -24,7 +24,7 @@ pub use rating::{Explanation, Rating, SectionShares, Share};
 pub use record::{Record, TrainingData};
 
 use crate::{Error, Result};
-use job::{Decided, Job};
+use job::{Decided, Job, Trained};
 use model::Model;
 use rating::Verdict;
 
@@ -45,7 +45,7 @@ impl Rater {
         device: &Device,
         mut report: impl FnMut(Progress),
     ) -> Result<Self> {
-        config.check_trainable()?;
+        config.check()?;
         let parts = corpus.round(config.round)?;
         let (train, validation) = (Decided::new(&parts.train)?, Decided::new(&parts.validation)?);
         let data = TrainingData::of(corpus, &train.papers);
@@ -53,11 +53,11 @@ impl Rater {
             let cause = format!("keeps no section that the papers of `{}` have", corpus.name());
             return Err(Error::setting("sections", cause));
         }
-        let (model, histories) =
+        let Trained { model, histories, validation: held_out } =
             Model::train(Job { config, train: &train, validation: &validation, device }, &mut report)?;
         let model = file::as_stored(model, config, device)?;
-        let validation =
-            Evaluation::of(&model.probabilities(&validation.papers, config)?, &validation.labels)?;
+        let probabilities = held_out.map_or_else(|| model.probabilities(&validation.papers, config), Ok)?;
+        let validation = Evaluation::of(&probabilities, &validation.labels)?;
         let record = Record { data, histories, cut: model.cut(&train.papers), validation, test: None };
         Ok(Self { config: config.clone(), record, model })
     }

@@ -3,17 +3,19 @@
 use burn::tensor::Device;
 use mhcnn::{Cut, Flat, Mhcnn};
 use paper_corpus::Paper;
-use paper_train::{History, ModelFile, ModelFileError, Progress, probability};
+use paper_train::{ModelFile, ModelFileError, Progress, probability};
 use sha2::{Digest, Sha256};
 
-use super::job::Job;
+use super::job::{Job, Trained};
 use super::neural::{self, Network};
 use super::rating::{Verdict, log_odds};
 use super::sparse::Sparse;
+use crate::stacked::Stacked;
 use crate::{Explanation, RaterConfig, RaterKind, Result, Share};
 
 #[derive(Debug, Clone)]
 pub(super) enum Model {
+    Stacked(Box<Stacked>),
     Mhcnn(Box<Mhcnn>),
     Flat(Box<Flat>),
     Sparse(Box<Sparse>),
@@ -21,20 +23,19 @@ pub(super) enum Model {
 }
 
 impl Model {
-    pub fn train(job: Job, report: &mut dyn FnMut(Progress)) -> Result<(Self, Vec<History>)> {
-        match job.config.kind() {
-            RaterKind::Stacked | RaterKind::Mhcnn | RaterKind::MhcnnTuned => Mhcnn::train_on(job, report)
-                .map(|(model, history)| (Self::Mhcnn(model.into()), vec![history])),
-            RaterKind::Flat(_) => {
-                Flat::train_on(job, report).map(|(model, history)| (Self::Flat(model.into()), vec![history]))
-            }
-            RaterKind::Sparse(kind) => Ok((Self::Sparse(Sparse::train(kind, job)?.into()), Vec::new())),
-            RaterKind::Random => Ok((Self::Random, Vec::new())),
-        }
+    pub fn train(job: Job, report: &mut dyn FnMut(Progress)) -> Result<Trained<Self>> {
+        Ok(match job.config.kind() {
+            RaterKind::Stacked => Stacked::train(job, report)?.map(Self::Stacked),
+            RaterKind::Mhcnn | RaterKind::MhcnnTuned => Mhcnn::train_on(job, report)?.map(Self::Mhcnn),
+            RaterKind::Flat(_) => Flat::train_on(job, report)?.map(Self::Flat),
+            RaterKind::Sparse(kind) => Trained::new(Sparse::train(kind, job)?, Vec::new()).map(Self::Sparse),
+            RaterKind::Random => Trained::new(Self::Random, Vec::new()),
+        })
     }
 
     pub fn probabilities(&self, papers: &[&Paper], config: &RaterConfig) -> Result<Vec<f64>> {
         let scores = match self {
+            Self::Stacked(model) => model.scores(papers),
             Self::Mhcnn(model) => model.scores(papers),
             Self::Flat(model) => model.scores(papers),
             Self::Sparse(model) => return model.probabilities(papers, &config.sections),
@@ -52,6 +53,7 @@ impl Model {
             ..Explanation::default()
         };
         Ok(match self {
+            Self::Stacked(model) => model.verdicts(papers, &config.sections),
             Self::Mhcnn(model) => {
                 let verdict = |(attention, cut): (mhcnn::Attention, Cut)| {
                     let mut explanation = alone(attention.log_odds);
@@ -76,6 +78,7 @@ impl Model {
 
     pub fn cut(&self, papers: &[&Paper]) -> Cut {
         match self {
+            Self::Stacked(model) => neural::total_cut(model.network(), papers),
             Self::Mhcnn(model) => neural::total_cut(model, papers),
             _ => Cut::default(),
         }
@@ -83,6 +86,7 @@ impl Model {
 
     pub fn store(&self, file: &mut ModelFile) -> std::result::Result<(), ModelFileError> {
         match self {
+            Self::Stacked(model) => model.store(file),
             Self::Mhcnn(model) => model.store("mhcnn", file),
             Self::Flat(model) => model.store("flat", file),
             Self::Sparse(model) => model.store(file),
@@ -96,7 +100,8 @@ impl Model {
         device: &Device,
     ) -> std::result::Result<Self, ModelFileError> {
         Ok(match kind {
-            RaterKind::Stacked | RaterKind::Mhcnn | RaterKind::MhcnnTuned => {
+            RaterKind::Stacked => Self::Stacked(Stacked::load(file, device)?.into()),
+            RaterKind::Mhcnn | RaterKind::MhcnnTuned => {
                 Self::Mhcnn(Mhcnn::load("mhcnn", file, device)?.into())
             }
             RaterKind::Flat(_) => Self::Flat(Flat::load("flat", file, device)?.into()),

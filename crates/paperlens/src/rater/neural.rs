@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use burn::tensor::{Device, TensorData};
 use mhcnn::{Attention, Cut, EncodedPaper, Flat, FlatLexicon, Lexicon, Mhcnn, ParamSource, WORD_VECTORS};
 use paper_corpus::{Paper, Vocabulary};
-use paper_train::{Classifier, History, Labelled, ModelFile, ModelFileError, Progress, fit};
+use paper_train::{Classifier, Labelled, ModelFile, ModelFileError, Progress, fit};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::job::Job;
+use super::job::{Job, Trained};
 use super::vectors;
 use crate::{RaterConfig, Result};
 
@@ -31,12 +31,13 @@ pub(crate) trait Network: Classifier<Example: Send + Sync> + Sync {
         papers.par_iter().map(|paper| self.example(paper)).collect()
     }
 
-    fn train_on(job: Job, report: &mut dyn FnMut(Progress)) -> Result<(Self, History)> {
+    fn train_on(job: Job, report: &mut dyn FnMut(Progress)) -> Result<Trained<Self>> {
         let model = Self::untrained(job)?;
         let (train, validation) = (model.examples(&job.train.papers), model.examples(&job.validation.papers));
         let (train, validation) =
             (Labelled::new(&train, &job.train.labels), Labelled::new(&validation, &job.validation.labels));
-        Ok(fit(model, train, validation, &job.config.train, job.config.seed, report)?)
+        let (model, history) = fit(model, train, validation, &job.config.train, job.config.seed, report)?;
+        Ok(Trained::new(model, vec![history]))
     }
 
     fn scores(&self, papers: &[&Paper]) -> Vec<f64> {

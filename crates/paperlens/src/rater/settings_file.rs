@@ -62,7 +62,7 @@ impl RaterConfig {
                 self.kind()
             )));
         }
-        config.check_trainable().map_err(|cause| cause.to_string())?;
+        config.check().map_err(|cause| cause.to_string())?;
         Ok(config)
     }
 }

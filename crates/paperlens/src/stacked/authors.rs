@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use text_baselines::{Arrays, DenseLogistic, DenseSettings, Error, Result, Stored};
 
 use super::folds::{check_lengths, held_out};
-use super::makeup::MeasureShare;
 
 /// How many imagined papers at the base rate each record also holds.
 const SMOOTHING: f64 = 3.0;
@@ -19,15 +18,8 @@ const C: f64 = 0.05;
 /// Summaries are held within this many standard deviations.
 const CLIP: f64 = 4.0;
 
-/// What [`summarise`] gives, in order.
-const SUMMARIES: [&str; 6] = [
-    "number of authors (log)",
-    "share of authors with other papers",
-    "other papers an author (log)",
-    "mean acceptance rate above the base rate",
-    "best acceptance rate above the base rate",
-    "worst acceptance rate above the base rate",
-];
+/// How many numbers [`summarise`] gives.
+const SUMMARIES: usize = 6;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 struct Record {
@@ -106,22 +98,11 @@ impl Authors {
         self.model.as_ref().map_or((self.base_rate / (1.0 - self.base_rate)).ln(), DenseLogistic::intercept)
     }
 
-    /// Each summary's share; none without authors. With the [`intercept`](Self::intercept) they add up to the score.
-    pub fn explain(&self, paper: &Paper) -> Vec<MeasureShare> {
-        self.explain_names(&names(paper))
-    }
-
     fn score_names(&self, names: &Names) -> f64 {
-        self.intercept() + self.explain_names(names).iter().map(|summary| summary.share).sum::<f64>()
-    }
-
-    fn explain_names(&self, names: &Names) -> Vec<MeasureShare> {
-        let Some(model) = self.model.as_ref().filter(|_| !names.is_empty()) else { return Vec::new() };
+        let Some(model) = self.model.as_ref().filter(|_| !names.is_empty()) else { return self.intercept() };
         let records: Vec<Record> =
             names.iter().map(|name| self.records.get(name).copied().unwrap_or_default()).collect();
-        let values = summarise(&records, self.base_rate);
-        let shares = SUMMARIES.into_iter().zip(values).zip(model.shares(&values));
-        shares.map(|((name, value), share)| MeasureShare { name, value, share }).collect()
+        model.score(&summarise(&records, self.base_rate))
     }
 }
 
@@ -146,8 +127,9 @@ fn acceptance_rate(labels: &[bool]) -> Result<f64> {
     }
 }
 
-/// The [`SUMMARIES`] of at least one record.
-fn summarise(records: &[Record], base_rate: f64) -> [f64; SUMMARIES.len()] {
+/// Of at least one record: the number of authors, the share of them with other papers, their other papers, and
+/// their mean, best and worst acceptance rate above the base rate.
+fn summarise(records: &[Record], base_rate: f64) -> [f64; SUMMARIES] {
     let authors = records.len() as f64;
     let papers = || records.iter().map(|record| f64::from(record.papers));
     let excesses = || {
@@ -197,7 +179,7 @@ impl Stored for Authors {
             return Err(Error::damaged("accepted", "an author has more accepted papers than papers"));
         } else if !(base_rate > 0.0 && base_rate < 1.0) {
             return Err(Error::damaged("base_rate", "it is not between 0 and 1"));
-        } else if model.as_ref().is_some_and(|model| model.width() != SUMMARIES.len()) {
+        } else if model.as_ref().is_some_and(|model| model.width() != SUMMARIES) {
             return Err(Error::damaged("model", "it does not have one weight for each summary"));
         }
         let records = papers.into_iter().zip(accepted).map(|(papers, accepted)| Record { papers, accepted });

@@ -2,18 +2,31 @@
 
 use std::collections::BTreeSet;
 
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use text_baselines::{Error, Result};
+
+/// Deals the items out to `count` folds at random, so that each has the same share of each class.
+pub(super) fn stratified(labels: &[bool], count: usize, seed: u64) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..labels.len()).collect();
+    order.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+    order.sort_by_key(|&item| labels[item]);
+    let mut folds = vec![0; labels.len()];
+    order.into_iter().enumerate().for_each(|(place, item)| folds[item] = place % count);
+    folds
+}
 
 /// Scores every item with a model that never saw its fold. `folds` names each item's fold.
 ///
 /// `fit_and_score` gets the other folds' items and their labels, and returns a score for each held-out item.
-pub(super) fn held_out<T: Sync>(
+pub(super) fn held_out<T: Sync, S: Clone + Default + Send>(
     items: &[T],
     labels: &[bool],
     folds: &[usize],
-    fit_and_score: impl Fn(&[&T], &[bool], &[&T]) -> Result<Vec<f64>> + Sync,
-) -> Result<Vec<f64>> {
+    fit_and_score: impl Fn(&[&T], &[bool], &[&T]) -> Result<Vec<S>> + Sync,
+) -> Result<Vec<S>> {
     check_lengths(items.len(), labels.len())?;
     check_lengths(items.len(), folds.len())?;
     let score_fold = |fold: usize| {
@@ -24,7 +37,7 @@ pub(super) fn held_out<T: Sync>(
         Ok((fit_and_score(&pick(&rest), &rest_labels, &pick(&held))?, held))
     };
     let distinct: BTreeSet<usize> = folds.iter().copied().collect();
-    let mut scores = vec![0.0; items.len()];
+    let mut scores = vec![S::default(); items.len()];
     for scored in distinct.into_par_iter().map(score_fold).collect::<Vec<Result<_>>>() {
         let (fold_scores, held) = scored?;
         held.into_iter().zip(fold_scores).for_each(|(index, score)| scores[index] = score);
@@ -39,6 +52,15 @@ pub(super) fn check_lengths(rows: usize, labels: usize) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn folds_get_equal_shares_of_each_class() {
+        let labels: Vec<bool> = (0..18).map(|item| item % 3 == 0).collect();
+        let folds = stratified(&labels, 3, 0);
+        for (fold, label, expected) in (0..3).flat_map(|fold| [(fold, true, 2), (fold, false, 4)]) {
+            assert_eq!(folds.iter().zip(&labels).filter(|&pair| pair == (&fold, &label)).count(), expected);
+        }
+    }
 
     #[test]
     fn each_item_is_scored_by_the_other_folds() {

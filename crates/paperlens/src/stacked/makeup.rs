@@ -1,4 +1,4 @@
-//! The make-up member: logistic regression on a few counts of what a paper is made of.
+//! The make-up member's features: a few counts of what a paper is made of.
 //!
 //! Lengths and rates count prose words only, so a PDF's tables and broken formulas barely move them. Links,
 //! acknowledgements and mentions of code are not counted, since authors add them after acceptance.
@@ -8,15 +8,12 @@ use std::borrow::Cow;
 use paper_corpus::placeholder::{CITATION, MATH, REFERENCE};
 use paper_corpus::{Paper, Section, tokens};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use text_baselines::{Arrays, DenseLogistic, DenseSettings, Error, Result, Stored};
 
-use super::folds::held_out;
 use super::ngrams::{is_prose, sentences};
+use super::scale::Scale;
 
-/// The weight of the data against the penalty.
-const C: f64 = 0.004;
 /// Measures are held within this many standard deviations.
 const CLIP: f64 = 3.0;
 /// Variety is measured in stretches of this many words, since it falls with length.
@@ -169,118 +166,82 @@ impl<'a> Census<'a> {
     }
 }
 
-/// What one named measure of a paper adds to the log-odds, against the training papers' mean.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct MeasureShare {
-    pub name: &'static str,
-    pub value: f64,
-    pub share: f64,
+/// A measure by its place in [`MEASURES`]. It is stored by name.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+struct Known(usize);
+
+impl TryFrom<String> for Known {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let place = MEASURES.iter().position(|(known, _)| *known == name);
+        place.map(Self).ok_or_else(|| format!("this release does not know the measure {name:?}"))
+    }
 }
 
-/// A fitted model of make-up.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Makeup {
-    sections: Vec<Section>,
-    measures: Vec<(&'static str, Measure)>,
-    model: DenseLogistic,
+impl From<Known> for String {
+    fn from(known: Known) -> Self {
+        MEASURES[known.0].0.to_owned()
+    }
+}
+
+/// The measures, each with its spread among the training papers.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Makeup(Vec<(Known, Scale)>);
+
+/// One measure of one paper.
+pub(super) struct Count {
+    pub name: &'static str,
+    pub value: f64,
+    /// In standard deviations from the training papers' mean.
+    pub standard: f64,
 }
 
 impl Makeup {
-    /// Learns from the text of `sections`; authors are never read.
-    pub fn fit(papers: &[&Paper], labels: &[bool], sections: &[Section]) -> Result<Self> {
-        let model = settings().fit(&rows(papers, sections), labels)?;
-        Ok(Self { sections: sections.to_vec(), measures: MEASURES.to_vec(), model })
-    }
-
-    /// Each paper's score from a model of the other folds.
-    pub fn held_out_scores(
-        papers: &[&Paper],
-        labels: &[bool],
-        sections: &[Section],
-        folds: &[usize],
-    ) -> Result<Vec<f64>> {
-        held_out(&rows(papers, sections), labels, folds, |train, labels, held| {
-            let model = settings().fit(train, labels)?;
-            Ok(held.iter().map(|row| model.score(row)).collect())
-        })
-    }
-
-    /// The log-odds of acceptance.
-    pub fn score(&self, paper: &Paper) -> f64 {
-        self.intercept() + self.explain(paper).iter().map(|measure| measure.share).sum::<f64>()
-    }
-
-    /// The score of a paper whose every measure is the training papers' mean.
-    pub fn intercept(&self) -> f64 {
-        self.model.intercept()
-    }
-
-    /// Each measure's value and share. With the [`intercept`](Self::intercept) the shares add up to the score.
-    pub fn explain(&self, paper: &Paper) -> Vec<MeasureShare> {
-        let census = Census::of(paper, &self.sections);
-        let values: Vec<f64> = self.measures.iter().map(|&(_, measure)| census.take(measure)).collect();
-        let row: Vec<f64> =
-            self.measures.iter().zip(&values).map(|((_, of), &value)| of.compress(value)).collect();
-        let shares = self.measures.iter().zip(values).zip(self.model.shares(&row));
-        shares.map(|((&(name, _), value), share)| MeasureShare { name, value, share }).collect()
-    }
-}
-
-fn settings() -> DenseSettings {
-    DenseSettings::new(C).with_clip(CLIP)
-}
-
-fn rows(papers: &[&Paper], sections: &[Section]) -> Vec<Vec<f64>> {
-    let row = |paper: &&Paper| {
-        let census = Census::of(paper, sections);
-        MEASURES.iter().map(|&(_, measure)| measure.compress(census.take(measure))).collect()
-    };
-    papers.par_iter().map(row).collect()
-}
-
-/// All of a stored [`Makeup`], which has no arrays.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct MakeupHeader {
-    sections: Vec<Section>,
-    measures: Vec<String>,
-    model: DenseLogistic,
-}
-
-impl Stored for Makeup {
-    type Header = MakeupHeader;
-
-    fn to_parts(&self) -> (MakeupHeader, Arrays) {
-        let measures = self.measures.iter().map(|&(name, _)| name.to_owned()).collect();
-        (
-            MakeupHeader { sections: self.sections.clone(), measures, model: self.model.clone() },
-            Arrays::default(),
-        )
-    }
-
-    fn from_parts(MakeupHeader { sections, measures, model }: MakeupHeader, _: Arrays) -> Result<Self> {
-        if measures.len() != model.width()
-            || measures.iter().collect::<FxHashSet<_>>().len() != measures.len()
-        {
-            return Err(Error::damaged("measures", "they are not one for each weight"));
-        }
-        let look_up = |name: &String| {
-            let known = MEASURES.iter().copied().find(|(known, _)| known == name);
-            known.ok_or_else(|| {
-                Error::damaged("measures", format_args!("this version does not know {name:?}"))
-            })
+    /// Also returns each paper's [`Count::standard`]s. Authors are never read.
+    pub fn of(papers: &[&Paper], sections: &[Section]) -> (Self, Vec<Vec<f64>>) {
+        let compressed = |paper: &&Paper| {
+            let census = Census::of(paper, sections);
+            MEASURES.iter().map(|&(_, measure)| measure.compress(census.take(measure))).collect()
         };
-        Ok(Self { sections, measures: measures.iter().map(look_up).collect::<Result<_>>()?, model })
+        let rows: Vec<Vec<f64>> = papers.par_iter().map(compressed).collect();
+        let scale = |at: usize| (Known(at), Scale::of(&rows.iter().map(|row| row[at]).collect::<Vec<_>>()));
+        let scales: Vec<_> = (0..MEASURES.len()).map(scale).collect();
+        let standardise =
+            |row: &Vec<f64>| row.iter().zip(&scales).map(|(&x, &(_, scale))| standard(x, scale)).collect();
+        let rows = rows.iter().map(standardise).collect();
+        (Self(scales), rows)
     }
+
+    pub fn width(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn counts(&self, paper: &Paper, sections: &[Section]) -> Vec<Count> {
+        let census = Census::of(paper, sections);
+        let count = |&(Known(at), scale): &(Known, Scale)| {
+            let (name, measure) = MEASURES[at];
+            let value = census.take(measure);
+            Count { name, value, standard: standard(measure.compress(value), scale) }
+        };
+        self.0.iter().map(count).collect()
+    }
+}
+
+fn standard(compressed: f64, scale: Scale) -> f64 {
+    scale.standardise(compressed).clamp(-CLIP, CLIP)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::examples::{assert_held_out, papers, stored};
+    use rustc_hash::FxHashSet;
+
+    use super::super::examples::papers;
     use super::*;
 
-    fn fitted(sections: &[Section]) -> (Makeup, Vec<Paper>) {
-        let (papers, labels) = papers();
-        (Makeup::fit(&papers.iter().collect::<Vec<_>>(), &labels, sections).unwrap(), papers)
+    fn counts(paper: &Paper) -> Vec<Count> {
+        Makeup::of(&papers().0.iter().collect::<Vec<_>>(), &Section::ALL).0.counts(paper, &Section::ALL)
     }
 
     #[test]
@@ -291,7 +252,7 @@ mod tests {
             ["We see, in Figure <ref>, <math> or <math>.", "Table 1 x 0.5, 0.7", "We do see it now."]
                 .map(str::to_owned)
                 .into();
-        let shares = fitted(&Section::ALL).0.explain(&paper);
+        let shares = counts(&paper);
         for (name, expected) in [
             ("words in the title", 3.0),
             ("colon in the title", 1.0),
@@ -319,37 +280,11 @@ mod tests {
     }
 
     #[test]
-    fn an_empty_or_a_wild_paper_gets_a_moderate_score() {
-        let (model, papers) = fitted(&Section::ALL);
-        assert!(model.score(&papers[0]) > model.score(&papers[3]));
-        let mut wild = papers[0].clone();
+    fn an_empty_or_a_wild_paper_is_held_at_the_clip() {
+        let mut wild = Paper::new("wild");
         wild.methods = vec!["See the Theorem <ref>, we prove <math>,,,,".repeat(20); 200];
         for paper in [wild, Paper::new("empty")] {
-            assert!((model.score(&paper) - model.intercept()).abs() < 3.0);
+            assert_eq!(counts(&paper).iter().map(|count| count.standard.abs()).fold(0.0, f64::max), CLIP);
         }
-    }
-
-    #[test]
-    fn only_the_chosen_sections_are_read() {
-        let (model, papers) = fitted(&[Section::Title, Section::Abstract]);
-        assert_eq!(model.explain(&papers[0]), model.explain(&papers[3]));
-    }
-
-    #[test]
-    fn held_out_scores_are_held_out() {
-        assert_held_out(|papers, labels, folds| {
-            Makeup::held_out_scores(papers, labels, &Section::ALL, folds)
-        });
-    }
-
-    #[test]
-    fn storage_keeps_the_model_and_refuses_unknown_measures() {
-        let (model, _) = fitted(&Section::ALL);
-        assert_eq!(stored(&model), model);
-        let (mut header, arrays) = model.to_parts();
-        header.measures[0] = "pages".to_owned();
-        assert!(
-            Makeup::from_parts(header, arrays).unwrap_err().to_string().contains("does not know \"pages\"")
-        );
     }
 }

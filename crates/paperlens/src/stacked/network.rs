@@ -1,0 +1,79 @@
+//! The neural member: one MHCNN for each fold, averaged.
+//!
+//! Each is trained without its fold, which yields the held-out scores that the stack learns from. Keeping
+//! them all costs no further training, and their mean is steadier than any one.
+
+use burn::tensor::Device;
+use mhcnn::Mhcnn;
+use paper_corpus::Paper;
+use paper_train::{History, ModelFile, ModelFileError, Progress};
+
+use super::folds::stratified;
+use super::scale::Scale;
+use crate::Result;
+use crate::rater::job::{Decided, Job, Trained};
+use crate::rater::neural::Network;
+
+/// Each model with the scale of its held-out scores. Models stop at different steps, so their scales differ.
+#[derive(Debug, Clone)]
+pub(super) struct Networks(pub Vec<(Mhcnn, Scale)>);
+
+impl Networks {
+    /// Also returns each training paper's score from the model that did not see it.
+    pub fn train(job: Job, report: &mut dyn FnMut(Progress)) -> Result<(Self, Vec<f64>, Vec<History>)> {
+        let (count, all) = (job.config.folds, job.train);
+        let folds = stratified(&all.labels, count, job.config.seed);
+        let (mut models, mut held_out, mut histories) = (Vec::new(), vec![0.0; folds.len()], Vec::new());
+        let mut steps_before = 0;
+        for fold in 0..count {
+            let (held, rest): (Vec<usize>, Vec<usize>) = (0..folds.len()).partition(|&at| folds[at] == fold);
+            let pick = |places: &[usize]| places.iter().map(|&at| all.papers[at]).collect::<Vec<_>>();
+            let (train, mut config) = (Decided::new(&pick(&rest))?, job.config.clone());
+            config.seed = config.seed.wrapping_mul(count as u64).wrapping_add(fold as u64);
+
+            // The runs are reported as one.
+            let mut steps_here = 0;
+            let Trained { model, histories: history, .. } =
+                Mhcnn::train_on(Job { config: &config, train: &train, ..job }, &mut |mut progress| {
+                    steps_here = progress.step;
+                    progress.step += steps_before;
+                    progress.steps = progress.steps.saturating_mul(count - fold).saturating_add(steps_before);
+                    report(progress);
+                })?;
+            steps_before += steps_here;
+
+            let scores = model.scores(&pick(&held));
+            let scale = Scale::of(&scores);
+            held.into_iter().zip(scores).for_each(|(at, score)| held_out[at] = scale.standardise(score));
+            models.push((model, scale));
+            histories.extend(history);
+        }
+        Ok((Self(models), held_out, histories))
+    }
+
+    pub fn scores(&self, papers: &[&Paper]) -> Vec<f64> {
+        let mut means = vec![0.0; papers.len()];
+        for (model, scale) in &self.0 {
+            for (mean, score) in means.iter_mut().zip(model.scores(papers)) {
+                *mean += scale.standardise(score) / self.0.len() as f64;
+            }
+        }
+        means
+    }
+
+    pub fn store(&self, file: &mut ModelFile) -> std::result::Result<(), ModelFileError> {
+        for (index, (model, _)) in self.0.iter().enumerate() {
+            model.store(&format!("mhcnn{index}"), file)?;
+        }
+        file.put("mhcnn_scales", &self.0.iter().map(|(_, scale)| scale).collect::<Vec<_>>())
+    }
+
+    pub fn load(file: &mut ModelFile, device: &Device) -> std::result::Result<Self, ModelFileError> {
+        let scales: Vec<Scale> = file.take("mhcnn_scales")?;
+        if scales.is_empty() {
+            return Err(ModelFileError::damaged("the stack has no neural member"));
+        }
+        let load = |(index, scale)| Ok((Mhcnn::load(&format!("mhcnn{index}"), file, device)?, scale));
+        scales.into_iter().enumerate().map(load).collect::<std::result::Result<_, _>>().map(Self)
+    }
+}

@@ -1,0 +1,178 @@
+//! The n-gram and make-up members, which are the two halves of one logistic regression.
+//!
+//! Fitted apart they count the same evidence twice, and neither can correct the other: newer papers cite more
+//! whatever their fate, and only their wording shows that they are newer.
+
+use paper_corpus::{Paper, Section};
+use serde::{Deserialize, Serialize};
+use text_baselines::{Arrays, Linear, Result, Row, SparseMatrix, Stored, TfIdf, TfIdfHeader};
+
+use super::folds::held_out;
+use super::makeup::Makeup;
+use super::ngrams::{self, TokenShare};
+use crate::Share;
+
+/// The weight of the data against the penalty.
+const C: f64 = 1.0;
+/// One standard deviation of a count, beside a row of phrases of length one. It sets the counts' penalty.
+const COUNT_SCALE: f64 = 0.04;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Text {
+    sections: Vec<Section>,
+    /// `None` if the training papers shared no phrase.
+    phrases: Option<TfIdf>,
+    makeup: Makeup,
+    /// The weights of the phrases, and then of the counts.
+    linear: Linear,
+}
+
+impl Text {
+    /// Also returns each paper's [`scores`](Self::scores) from a fit to the other folds. The features are chosen
+    /// once, which needs no labels.
+    pub fn fit(
+        papers: &[&Paper],
+        labels: &[bool],
+        sections: &[Section],
+        folds: &[usize],
+    ) -> Result<(Self, Vec<[f64; 2]>)> {
+        let ((phrases, by_phrase), (makeup, counts)) =
+            (ngrams::find_phrases(papers, sections)?, Makeup::of(papers, sections));
+        let first_count = by_phrase.width() as u32;
+        let joined = by_phrase.rows().zip(counts).map(|(phrases, counts)| {
+            phrases
+                .iter()
+                .chain((first_count..).zip(counts.into_iter().map(|count| (COUNT_SCALE * count) as f32)))
+        });
+        let all = SparseMatrix::from_rows(by_phrase.width() + makeup.width(), joined)?;
+        let scores = held_out(&all.rows().collect::<Vec<_>>(), labels, folds, |train, labels, held| {
+            let train = SparseMatrix::from_rows(all.width(), train.iter().map(|row| row.iter()))?;
+            let linear = Linear::logistic(&train, labels, C)?;
+            let halves = |row: &&Row| {
+                let phrases = linear.score(row.iter().filter(|&(column, _)| column < first_count));
+                [phrases, linear.score(row.iter()) - phrases]
+            };
+            Ok(held.iter().map(halves).collect())
+        })?;
+        let linear = Linear::logistic(&all, labels, C)?;
+        Ok((Self { sections: sections.to_vec(), phrases, makeup, linear }, scores))
+    }
+
+    /// The log-odds in two parts: the phrases' with the intercept, and the counts'.
+    pub fn scores(&self, paper: &Paper) -> [f64; 2] {
+        let phrases =
+            self.phrases.iter().flat_map(|phrases| phrases.row(ngrams::document(paper, &self.sections)));
+        [self.linear.score(phrases), self.count_shares(paper).map(|count| count.log_odds).sum()]
+    }
+
+    pub fn token_shares(&self, paper: &Paper) -> Vec<TokenShare> {
+        ngrams::explain(self.phrases.as_ref(), self.linear.weights(), paper, &self.sections)
+    }
+
+    pub fn count_shares(&self, paper: &Paper) -> impl Iterator<Item = Share> {
+        let weights = &self.linear.weights()[self.phrases.as_ref().map_or(0, TfIdf::width)..];
+        self.makeup.counts(paper, &self.sections).into_iter().zip(weights).map(|(count, &weight)| Share {
+            name: count.name,
+            value: Some(count.value),
+            log_odds: f64::from(weight) * COUNT_SCALE * count.standard,
+        })
+    }
+}
+
+/// All of a stored [`Text`] but its arrays.
+#[derive(Serialize, Deserialize)]
+pub(super) struct TextHeader {
+    sections: Vec<Section>,
+    phrases: Option<TfIdfHeader>,
+    makeup: Makeup,
+}
+
+impl Stored for Text {
+    type Header = TextHeader;
+
+    fn to_parts(&self) -> (TextHeader, Arrays) {
+        let (phrases, arrays) = self.phrases.as_ref().map(TfIdf::to_parts).unzip();
+        let arrays = self.linear.to_parts().1.with_nested("phrases", arrays.unwrap_or_default());
+        (TextHeader { sections: self.sections.clone(), phrases, makeup: self.makeup.clone() }, arrays)
+    }
+
+    fn from_parts(TextHeader { sections, phrases, makeup }: TextHeader, mut arrays: Arrays) -> Result<Self> {
+        let phrases =
+            phrases.map(|header| TfIdf::from_parts(header, arrays.take_nested("phrases"))).transpose()?;
+        let linear = Linear::from_parts(phrases.as_ref().map_or(0, TfIdf::width) + makeup.width(), arrays)?;
+        Ok(Self { sections, phrases, makeup, linear })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use paper_corpus::tokens;
+
+    use super::super::examples::{assert_held_out, papers, stored};
+    use super::*;
+
+    fn fitted(sections: &[Section]) -> (Text, Vec<Paper>) {
+        let (papers, labels) = papers();
+        let folds: Vec<usize> = (0..papers.len()).map(|index| index / 10).collect();
+        (Text::fit(&papers.iter().collect::<Vec<_>>(), &labels, sections, &folds).unwrap().0, papers)
+    }
+
+    #[test]
+    fn maths_is_worded_the_same_as_the_debris_that_a_pdf_leaves() {
+        let (model, papers) = fitted(&Section::ALL);
+        let mut from_pdf = papers[0].clone();
+        from_pdf.methods =
+            vec!["Notably, we prove Theorem <ref> for x 2 n1.".to_owned(), "0.91 0.87".to_owned()];
+        assert_eq!(model.scores(&from_pdf)[0], model.scores(&papers[0])[0]);
+    }
+
+    #[test]
+    fn shares_add_up_to_the_score_and_point_at_their_causes() {
+        let (model, papers) = fitted(&Section::ALL);
+        for (paper, word, sign) in [(&papers[1], "prove", 1.0), (&papers[2], "good", -1.0)] {
+            let shares = model.token_shares(paper);
+            let sum: f64 = shares.iter().map(|token| token.share).sum();
+            assert!((f64::from(model.linear.intercept()) + sum - model.scores(paper)[0]).abs() < 1e-12);
+            let spelled =
+                |at: &TokenShare| tokens(&paper.section(at.section)[at.sentence]).nth(at.token).unwrap().text;
+            let token = shares.iter().find(|token| spelled(token) == word).unwrap();
+            assert_eq!((token.section, token.share.signum()), (Section::Methods, sign));
+            let theorems =
+                model.count_shares(paper).find(|count| count.name == "mentions of theorems").unwrap();
+            assert_eq!((theorems.value, theorems.log_odds.signum()), (Some(sign.max(0.0)), sign));
+        }
+    }
+
+    #[test]
+    fn only_the_chosen_sections_are_read_and_never_authors() {
+        let (model, papers) = fitted(&[Section::Authors, Section::Title]);
+        assert_eq!(model.scores(&papers[0]), model.scores(&papers[2]));
+        let (textless, _) = fitted(&[Section::Authors]);
+        assert!((textless.scores(&papers[0]).iter().sum::<f64>() - (2.0_f64 / 3.0).ln()).abs() < 1e-6);
+        assert_eq!(stored(&textless), textless);
+    }
+
+    #[test]
+    fn held_out_scores_are_held_out() {
+        for half in 0..2 {
+            assert_held_out(|papers, labels, folds| {
+                Ok(Text::fit(papers, labels, &Section::ALL, folds)?
+                    .1
+                    .iter()
+                    .map(|halves| halves[half])
+                    .collect())
+            });
+        }
+    }
+
+    #[test]
+    fn storage_keeps_the_model_and_refuses_a_mismatch() {
+        let (model, _) = fitted(&Section::ALL);
+        assert_eq!(stored(&model), model);
+        let (header, arrays) = model.to_parts();
+        let renamed = serde_json::to_string(&header).unwrap().replace("letters a word", "vowels a word");
+        let refusal = serde_json::from_str::<TextHeader>(&renamed).err().unwrap().to_string();
+        assert!(refusal.contains("does not know the measure \"vowels a word\""), "{refusal}");
+        assert!(Text::from_parts(header, arrays.with("weights", vec![0.0])).is_err());
+    }
+}
