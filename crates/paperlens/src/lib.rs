@@ -1,4 +1,4 @@
-//! Rates scientific papers: ready pipelines, experiments and a command line.
+#![doc = include_str!("../README.md")]
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -28,7 +28,7 @@ pub struct Rating {
 
 /// A rating taken apart into shares of its log-odds. A positive share speaks for acceptance.
 ///
-/// The linear members' shares are exact. MHCNN's is spread by its attention, which shows where it looked
+/// A phrase's share goes to its words in equal parts. MHCNN's is spread by its attention, which shows where it looked
 /// and not what each word caused.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]

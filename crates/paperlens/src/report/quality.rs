@@ -8,7 +8,7 @@ pub fn quality(rater: &Rater) -> String {
     let (part, scores) =
         record.test.as_ref().map_or(("validation", &record.validation), |test| ("test", test));
     format!(
-        "This {} model learned from {} papers of {}, {:.0}% of them accepted. On {} {part} papers its AUC is {:.2} \
+        "This {} model learned from {} training papers of {}, {:.0}% of them accepted. On {} {part} papers its AUC is {:.2} \
          (95% interval {:.2} to {:.2}; chance is 0.50) and its accuracy {:.0}% (majority class: {:.0}%).",
         rater.config().kind(),
         record.data.papers,

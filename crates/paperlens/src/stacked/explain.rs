@@ -45,8 +45,12 @@ impl Stacked {
         for (attention, _) in attended {
             explanation.spread(attention, shares[0] / attended.len() as f64);
         }
-        for word in self.text.token_shares(paper) {
-            explanation.add_to_word(word.section, word.sentence, word.token, slopes[1] * word.share);
+        // A member's share is measured from the average paper's, so each word bears its part of that average.
+        let words = self.text.token_shares(paper);
+        let offset =
+            (shares[1] - slopes[1] * words.iter().map(|word| word.share).sum::<f64>()) / words.len() as f64;
+        for word in words {
+            explanation.add_to_word(word.section, word.sentence, word.token, slopes[1] * word.share + offset);
         }
         if reads_authors && !paper.authors.is_empty() {
             explanation.sections.entry(Section::Authors).or_default().log_odds += shares[2];

@@ -16,6 +16,17 @@ fn the_built_in_model_rates_the_sample_and_states_its_quality() {
 }
 
 #[test]
+fn the_same_paper_gets_nearly_the_same_rating_in_every_format() {
+    let paths =
+        ["tex", "txt", "md", "tei.xml"].map(|format| SAMPLE.replace("paper.tex", &format!("paper.{format}")));
+    let ratings = json_lines(&crate::paperlens().args(["rate", "--json"]).args(paths).assert().success());
+    let probabilities: Vec<f64> =
+        ratings.iter().map(|rating| rating["probability"].as_f64().unwrap()).collect();
+    assert_eq!(probabilities.len(), 4);
+    assert!(probabilities.iter().all(|other| (other - probabilities[0]).abs() < 0.03), "{probabilities:?}");
+}
+
+#[test]
 fn json_has_the_promised_keys() {
     let rating =
         json_lines(&crate::paperlens().args(["rate", SAMPLE, "--json"]).assert().success()).remove(0);

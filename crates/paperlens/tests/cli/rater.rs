@@ -42,6 +42,14 @@ fn ratings_agree_however_they_are_asked_for(rater: &Rater, papers: &[&Paper]) {
         for other in [in_batch.probability, plain, explained] {
             assert!((alone.probability - other).abs() < 1e-5, "{kind}: {} and {other}", alone.probability);
         }
+        // All but the make-up's share is traced to sections, by the models that trace any.
+        let traced: f64 = alone.explanation.sections.values().map(|section| section.log_odds).sum();
+        let make_up = alone.explanation.members.iter().find(|member| member.name == "make-up");
+        let expected = shares - make_up.map_or(0.0, |member| member.log_odds);
+        assert!(
+            alone.sections.is_empty() || (traced - expected).abs() < 1e-4,
+            "{kind}: {traced} and {expected}"
+        );
     }
 }
 
