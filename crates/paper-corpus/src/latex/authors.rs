@@ -3,10 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::tables::affiliations::{
-    is_affiliation_word, is_institution, is_membership, is_particle, is_placeholder_word, is_suffix, is_title,
+    is_affiliation_word, is_also_name, is_institution, is_membership, is_particle, is_place,
+    is_placeholder_word, is_suffix, is_title,
 };
 
-/// The characters that stand for layout in a typeset author block. Files are cleared of them.
+/// The characters that stand for layout in a typeset author block. None is text.
 pub(super) mod mark {
     /// Parts authors that each have their own lines.
     pub const AND: char = '\u{2}';
@@ -22,30 +23,54 @@ pub(super) mod mark {
     pub const AFFILIATION: char = '\u{8}';
     /// The rest of the author's lines are addresses.
     pub const AFFILIATIONS: char = '\0';
+    /// The class keeps this author's lines for names.
+    pub const NAMES: char = '\u{fdd0}';
 }
+
+const LONG_LIST: usize = 5;
 
 /// The names in these blocks, in order, each once.
 pub(super) fn names(blocks: &[String]) -> Vec<String> {
     let mut names = Vec::new();
-    for block in blocks.iter().flat_map(|block| block.split(mark::AND)) {
-        let block = block.split(mark::AFFILIATIONS).next().unwrap_or(block);
-        let lines: Vec<_> = block.split(mark::LINE).filter_map(Line::parse).collect();
-        let is_first_block = names.is_empty();
-        read_block(&lines, is_first_block, &mut names);
+    let blocks: Vec<_> = blocks
+        .iter()
+        .flat_map(|block| block.split(mark::AND))
+        .map(|block| (block.contains(mark::NAMES), lines(block)))
+        .filter(|(_, lines)| !lines.is_empty())
+        .collect();
+    for (is_for_names, lines) in &blocks {
+        if *is_for_names {
+            let more = lines[1..].iter().take_while(|line| line.is_only_people && !line.starts_with_note);
+            names.extend(lines[..1].iter().chain(more).flat_map(|line| line.names.iter().cloned()));
+        }
+        if !is_for_names || names.is_empty() {
+            read_block(lines, blocks.len() == 1, &mut names);
+        }
     }
     let mut seen = FxHashSet::default();
     names.retain(|name| seen.insert(name.clone()));
     names
 }
 
+fn lines(block: &str) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for source in block.split(mark::AFFILIATIONS).next().unwrap_or(block).split(mark::LINE) {
+        lines.extend(Line::parse(source, lines.is_empty()));
+    }
+    lines
+}
+
 /// The first line holds names. A later one does only if it looks like names, and like the first.
-fn read_block(lines: &[Line], is_first_block: bool, names: &mut Vec<String>) {
+fn read_block(lines: &[Line], is_only_block: bool, names: &mut Vec<String>) {
+    let is_first_block = names.is_empty();
     let Some(first) = lines.first() else { return };
     if !first.starts_with_note || first.is_only_people && (is_first_block || first.names.len() > 1) {
         let is_lone_team = is_first_block && first.names.is_empty();
         names.extend(if is_lone_team { first.team.as_slice() } else { &first.names }.iter().cloned());
     }
-    let institution = lines.iter().position(|line| line.has_institution);
+    // Where authors have a block each, the line between a name and its university is a department.
+    let institution =
+        lines.iter().position(|line| line.has_institution).filter(|_| is_only_block || first.names.len() > 1);
     let mut follows_names = first.is_only_people || first.names.len() > 2;
     for (index, pair) in lines.windows(2).enumerate() {
         let [previous, line] = pair else { continue };
@@ -91,7 +116,7 @@ struct Line {
 }
 
 impl Line {
-    fn parse(source: &str) -> Option<Self> {
+    fn parse(source: &str, is_first: bool) -> Option<Self> {
         let (text, address) =
             source.split_once(mark::AFFILIATION).map_or((source, false), |(text, _)| (text, true));
         let text = normalise(text);
@@ -114,11 +139,14 @@ impl Line {
         // Addresses may come as `{ada, bo}@example.org`.
         let before_addresses =
             if line.has_address { visible.split(['{', '[']).next().unwrap_or("") } else { visible };
-        line.read_pieces(before_addresses);
+        match given_name_first(before_addresses).filter(|_| is_first && !line.starts_with_note) {
+            Some(name) => line.read_pieces(&name, is_first),
+            None => line.read_pieces(before_addresses, is_first),
+        }
         Some(line)
     }
 
-    fn read_pieces(&mut self, text: &str) {
+    fn read_pieces(&mut self, text: &str, is_first: bool) {
         let (mut has_other, mut is_in_affiliation) = (false, false);
         for piece in text.split_inclusive([',', ';', '&', '·', '•', '|', mark::GAP, mark::NOTE]) {
             let content = piece.trim_end_matches([',', ';', '&', '·', '•', '|', mark::GAP, mark::NOTE]);
@@ -135,10 +163,11 @@ impl Line {
             for words in
                 words.split(|word| word.eq_ignore_ascii_case("and")).filter(|words| !words.is_empty())
             {
+                let expects_name = is_first || self.names.len() > 1;
                 match (words, self.names.last_mut()) {
                     _ if is_in_affiliation || words.iter().any(|word| is_membership(word)) => {}
                     ([suffix], Some(name)) if is_suffix(suffix) => name.extend([" ", suffix]),
-                    _ if is_person(words) => {
+                    _ if is_person(words, expects_name) => {
                         self.has_initial |=
                             words.iter().any(|word| word.ends_with('.') && word.chars().count() == 2);
                         self.names.push(tidy(words));
@@ -153,6 +182,8 @@ impl Line {
                 }
             }
             is_in_affiliation &= !piece.ends_with([mark::GAP, ';']) || self.names.is_empty();
+            // A team or an odd name in a long list does not end it.
+            is_in_affiliation &= self.names.len() < LONG_LIST || self.has_institution;
         }
         self.is_only_people = !has_other && !self.names.is_empty();
     }
@@ -163,8 +194,9 @@ fn normalise(text: &str) -> String {
     let mut result = String::with_capacity(text.len());
     let (mut ties, mut spaces, mut is_aside) = (0, 0, false);
     let has_address = text.contains('@');
-    for character in text.chars() {
+    for character in without_ordinal(text).chars() {
         match character {
+            mark::NAMES => {}
             '(' | ')' => is_aside = character == '(',
             _ if is_aside => {}
             mark::BOLD => spaces += usize::from(spaces > 0) * 4,
@@ -173,6 +205,7 @@ fn normalise(text: &str) -> String {
             _ => {
                 // A name of several bold words is rarer than bold names with only a space between.
                 let is_gap = ties > 1
+                    || ties == 1 && spaces > 0 && ends_with_full_name(&result)
                     || spaces > 4
                         && result.chars().rev().take(80).take_while(|&c| c != mark::GAP).any(|c| c == ' ');
                 result.extend((ties + spaces > 0).then_some(if is_gap { mark::GAP } else { ' ' }));
@@ -185,11 +218,38 @@ fn normalise(text: &str) -> String {
     result
 }
 
-fn is_person(words: &[&str]) -> bool {
+/// IEEE's template numbers its authors: "2nd Bo Sample".
+fn without_ordinal(text: &str) -> &str {
+    let start = text.trim_start_matches([' ', mark::NAMES, mark::BOLD]);
+    let rest = start.trim_start_matches(|c: char| c.is_ascii_digit());
+    let ending = ["st ", "nd ", "rd ", "th "].iter().find_map(|ending| rest.strip_prefix(ending));
+    ending.filter(|_| rest.len() < start.len()).unwrap_or(text)
+}
+
+fn ends_with_full_name(text: &str) -> bool {
+    let tail = &text[text.floor_char_boundary(text.len().saturating_sub(80))..];
+    let piece = tail.rsplit([',', mark::GAP, mark::NOTE]).next().unwrap_or(tail);
+    let words: Vec<_> = piece.split_whitespace().collect();
+    matches!(words[..], [.., _, last] if last.starts_with(char::is_uppercase) && !last.ends_with('.'))
+}
+
+/// "Example, Ada B." as "Ada B. Example". Two words after the comma are another author.
+fn given_name_first(line: &str) -> Option<String> {
+    let (family, given) = line.trim_end_matches([' ', mark::NOTE, mark::GAP]).split_once(',')?;
+    let [family, given] = [family, given].map(|part| part.split_whitespace().collect::<Vec<_>>());
+    let is_one_name = family.iter().filter(|word| !is_particle(&word.to_lowercase())).count() <= 1
+        && given.iter().skip(1).all(|word| word.ends_with('.'))
+        && given.first().is_some_and(|word| !is_suffix(word));
+    let words = [given, family].concat();
+    (is_one_name && is_person(&words, true)).then(|| words.join(" "))
+}
+
+/// Where a name is expected, a word such as "France" is taken for a part of one.
+fn is_person(words: &[&str], expects_name: bool) -> bool {
     let is_name_word = |word: &&str| {
         let is_spelled = word.chars().all(|c| c.is_alphabetic() || !c.is_ascii() || ".-'".contains(c));
         is_spelled
-            && !is_affiliation_word(word)
+            && (!is_affiliation_word(word) || expects_name && is_also_name(word))
             && (is_particle(word) || word.contains(|c: char| c.is_alphabetic() && !c.is_lowercase()))
     };
     let is_unspaced = |word: &str| {
@@ -197,6 +257,7 @@ fn is_person(words: &[&str]) -> bool {
             || word.trim_end_matches('.').contains('.') && word.ends_with(char::is_lowercase)
     };
     words.iter().all(is_name_word)
+        && !is_place(words)
         && ((2..=7).contains(&words.len()) || matches!(words, [word] if is_unspaced(word)))
 }
 

@@ -191,9 +191,9 @@ impl Scanner<'_> {
                 self.input.skip_arguments(signature);
                 self.hide_captioned_box();
             }
-            Action::NoteMark(signature) => {
+            Action::Layout(mark, signature) => {
                 self.input.skip_arguments(signature);
-                self.print_layout(mark::NOTE, "");
+                self.print_layout(mark, "");
             }
             Action::TextOption => {
                 let text = self.input.enclosed("[", "]", true).unwrap_or_default();
@@ -210,6 +210,7 @@ impl Scanner<'_> {
             Action::Reference(style) => self.reference(style),
 
             Action::Appendix => self.document.start_appendix(),
+            Action::Restart => self.document.restart(),
             Action::Bibliography(signature) => {
                 self.input.skip_arguments(signature);
                 self.document.start_bibliography();

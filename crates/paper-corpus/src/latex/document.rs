@@ -4,21 +4,11 @@ use std::mem::take;
 
 use super::authors::{self, mark};
 use super::front_matter::FrontMatter;
+use super::labels::{
+    INDEX_TERMS, LATE_METHODS, TERM_LABELS, after_lead, is_closing, is_heading, is_supplement_title,
+    starts_with_word, tidy_title,
+};
 use crate::outline::{Block, Outline};
-
-const LATE_METHODS: [&str; 3] = ["methods", "online methods", "materials and methods"];
-/// Words that start a paragraph of index terms.
-const INDEX_TERMS: [&str; 9] = [
-    "keywords",
-    "key words",
-    "key-words",
-    "index terms",
-    "pacs",
-    "msc",
-    "ams subject",
-    "jel",
-    "mathematics subject",
-];
 
 /// What the text being printed is for.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -77,6 +67,9 @@ pub(super) struct Document {
     /// The paragraphs that have a lead: their index in `body`, and its length.
     leads: Vec<(usize, usize)>,
     has_heading: bool,
+    has_chapter: bool,
+    /// Whether a section that may end the body has begun.
+    has_concluded: bool,
     /// Whether `\maketitle` has printed a title.
     pub has_title: bool,
     /// Where the bibliography ended the body, until the next heading.
@@ -240,7 +233,11 @@ impl Document {
                 false => self.body.extend(target.map(Block::Paragraph)),
             }
         } else if self.is_in_abstract {
-            self.abstract_paragraphs.push(text);
+            let terms = TERM_LABELS.iter().filter_map(|label| text.find(label)).min();
+            let prose = text[..terms.unwrap_or(text.len())].trim_end();
+            self.abstract_paragraphs.extend((!prose.is_empty()).then(|| prose.to_owned()));
+        } else if self.has_concluded && is_supplement_title(&text, lead) {
+            self.body.push(Block::Appendix);
         } else if lead == text.len() && text.trim_end_matches(':').eq_ignore_ascii_case("references") {
             self.body.push(Block::Heading { level: 2, text });
         } else {
@@ -262,6 +259,8 @@ impl Document {
     pub fn add_heading(&mut self, level: u8, text: String) {
         self.end_paragraph();
         self.has_heading = true;
+        self.has_chapter |= level == 1;
+        self.has_concluded |= level == 2 && !self.has_chapter && is_closing(&text);
         // Some journals print the methods after the references.
         let is_methods = LATE_METHODS.iter().any(|words| text.eq_ignore_ascii_case(words));
         if let Some(at) = self.bibliography.take().filter(|_| is_methods) {
@@ -291,6 +290,13 @@ impl Document {
         self.bibliography = None;
         if self.style == Style::Prose && !self.body.is_empty() {
             self.body.push(Block::Appendix);
+        }
+    }
+
+    /// A new part or a new numbering after the conclusion opens the supplement.
+    pub fn restart(&mut self) {
+        if self.has_concluded && self.bibliography.is_none() {
+            self.start_appendix();
         }
     }
 
@@ -368,28 +374,4 @@ impl Document {
             }
         }
     }
-}
-
-const LEAD_PUNCTUATION: [char; 6] = ['.', ':', '—', '–', '-', ' '];
-
-fn starts_with_word(text: &str, word: &str) -> bool {
-    text.as_bytes().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
-        && !text[word.len()..].starts_with(char::is_alphabetic)
-}
-
-fn after_lead(text: &str, lead: usize) -> &str {
-    text[lead..].trim_start_matches(LEAD_PUNCTUATION)
-}
-
-/// Whether a paragraph's lead stands alone or is set off by punctuation.
-fn is_heading(text: &str, lead: usize) -> bool {
-    let marks = &LEAD_PUNCTUATION[..5];
-    let (start, rest) = (text[..lead].trim_end(), text[lead..].trim_start());
-    lead < 80 && (rest.is_empty() || start.ends_with(marks) || rest.starts_with(marks))
-}
-
-/// One line, without the marks of notes at its end.
-fn tidy_title(text: &str) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ").replace(" :", ":");
-    line.trim_end_matches(['†', '‡', '⋆', '∗', '—', '–', ' ']).to_owned()
 }

@@ -38,7 +38,8 @@ impl Scanner<'_> {
             Front::MakeTitle => {}
             Front::Author | Front::Name if is_in_block => self.print_layout(mark::AND, ""),
             Front::Name if self.front.title.is_empty() && self.input.sees("{") => {
-                self.front_matter(Front::Author)
+                let names = self.input.group().unwrap_or_default();
+                self.record_front_matter(Front::Author, format!("\\names@follow {}", &*names).into());
             }
             Front::Name => {}
             Front::Title | Front::Author => {

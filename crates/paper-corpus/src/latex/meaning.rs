@@ -46,8 +46,8 @@ pub(super) enum Action {
     Superscript,
     /// A caption, after these arguments. The box that it stands in is a figure.
     Caption(&'static str),
-    /// The mark of a note, after these arguments.
-    NoteMark(&'static str),
+    /// After these arguments, a mark in an author block and nothing elsewhere.
+    Layout(char, &'static str),
     /// `\href`, whose first argument is an address.
     LinkedText,
     /// `\twocolumn`, whose option is text.
@@ -70,6 +70,8 @@ pub(super) enum Action {
     SkipTo(&'static str),
     Heading(u8),
     Appendix,
+    /// A new part, or sections numbered anew.
+    Restart,
     Bibliography(&'static str),
     Front(Front),
     Begin,

@@ -12,6 +12,7 @@ mod environments;
 mod front_matter;
 mod includes;
 mod input;
+mod labels;
 mod macros;
 mod meaning;
 mod root;

@@ -49,9 +49,27 @@ pub(crate) fn looks_like_a_paper(text: &str) -> bool {
 pub(crate) fn outline(text: &str, path: &Path, limits: &Limits) -> Result<Outline> {
     let (mut outline, text) = front::metadata(text);
     let is_converted = CONVERTER_MARKS.iter().any(|mark| text.contains(mark));
-    let source = tex::replace(&line_numbers::remove(text));
+    let source = tex::replace(&without_div_fences(&line_numbers::remove(text)));
     let mut items = tidy::promote_headings(parse::items(&source, path, limits)?);
     front::take(&mut items, &mut outline);
     outline.body = converted::blocks(tidy::pieces(items, is_converted));
     Ok(outline)
+}
+
+/// Pandoc's `::: {.theorem}` and `:::` lines only part paragraphs.
+fn without_div_fences(text: &str) -> String {
+    text.split_inclusive('\n').map(|line| if line.starts_with(":::") { "\n" } else { line }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::outline::Block;
+
+    #[test]
+    fn a_fenced_div_keeps_only_its_prose() {
+        let text = "# Snails\n\n## Introduction\n\n::: {.theorem}\nSnails are slow.\n:::\n";
+        let outline = outline(text, Path::new("a.md"), &Limits::default()).unwrap();
+        assert_eq!(outline.body.last(), Some(&Block::Paragraph("Snails are slow.".into())));
+    }
 }

@@ -1,5 +1,6 @@
 //! Commands by what they do. Signatures are those of `Input::skip_arguments`.
 
+use crate::latex::authors::mark;
 use crate::latex::meaning::Action::{self, *};
 use crate::latex::meaning::{self, Definer, Inclusion, Kind, Question, ReferenceStyle, Replace, Test};
 
@@ -11,8 +12,10 @@ pub(super) const LOCKED: &[(Action, &str)] = &[
     (Leave, "leave@environment"),
     (OpenGroup, "bgroup begingroup"),
     (CloseGroup, "egroup endgroup"),
-    (OpenMath { display: true }, "open@display"), (CloseMath, "close@display"),
-(Size { large: true }, "large Large LARGE huge Huge"),(Size { large: false }, "normalsize small footnotesize scriptsize tiny"),
+    (OpenMath { display: true }, "open@display"),
+    (CloseMath, "close@display"),
+    (Size { large: true }, "large Large LARGE huge Huge"),
+    (Size { large: false }, "normalsize small footnotesize scriptsize tiny"),
     (EnsureMath, "ensuremath"),
     (LineBreak, "\\ newline tabularnewline cr"),
     (Paragraph(""), "par"),
@@ -53,8 +56,8 @@ pub(super) const LOCKED: &[(Action, &str)] = &[
     (Link, "url nolinkurl"),
     (LinkedText, "href"),
     (TextOption, "twocolumn"),
-    (NoteMark("om"), "thanks Thanks"),
-    (NoteMark("o"), "footnotemark authornotemark samethanks equalcontrib"),
+    (Layout(mark::NOTE, "om"), "thanks Thanks"),
+    (Layout(mark::NOTE, "o"), "footnotemark authornotemark samethanks equalcontrib"),
     (Verbatim("s"), "verb"),
     (Verbatim("so"), "lstinline Verb"),
     (Verbatim("om"), "mintinline"),
@@ -62,7 +65,10 @@ pub(super) const LOCKED: &[(Action, &str)] = &[
     (ShortVerbatim(false), "DeleteShortVerb UndefineShortVerb lstDeleteShortInline"),
     (SkipTo("\\ExplSyntaxOff"), "ExplSyntaxOn"),
     (Skip("om"), "label keywords date"),
-    (Skip("som"), "includegraphics"),(Caption("som"), "caption subcaption"),
+    (Layout(mark::GAP, "som"), "includegraphics"),
+    (Layout(mark::NAMES, ""), "names@follow"),
+    (Restart, "restart@sections"),
+    (Caption("som"), "caption subcaption"),
     (Caption("smom"), "captionof"),
     (Skip("m"), "printAffiliationsAndNotice icmlkeywords icmltitlerunning nocite bibliographystyle"),
     (Skip("mm"), "icmlaffiliation icmlcorrespondingauthor icmlsetsymbol"),
@@ -138,33 +144,41 @@ pub(super) const OPEN: &[(Action, &str)] = &[
     (Include(Inclusion::Import { relative: false }), "import inputfrom includefrom"),
     (Include(Inclusion::Import { relative: true }), "subimport subinputfrom subincludefrom"),
     (If(Test::Constant(true)), "ifpdf ifpdftex ifPDFTeX ifhmode"),
-    (Fi, "repeat"),(OpenMath { display: false }, "("), (OpenMath { display: true }, "["), (CloseMath, ") ]"),
-(Front(meaning::Front::Title), "Title TITLE"),(Front(meaning::Front::Author), "Author AUTHOR authors"),(Front(meaning::Front::Abstract), "Abstract ABSTRACT abstracts"),
+    (Fi, "repeat"),
+    (OpenMath { display: false }, "("),
+    (OpenMath { display: true }, "["),
+    (CloseMath, ") ]"),
+    (Front(meaning::Front::Title), "Title TITLE articletitle"),
+    (Front(meaning::Front::Author), "Author AUTHOR authors"),
+    (Front(meaning::Front::Abstract), "Abstract ABSTRACT abstracts"),
     (Front(meaning::Front::Name), "name"),
-    (NoteMark("om"), "footnote footnotetext @footnotetext endnote sidenote"),
-    (Front(meaning::Front::Affiliation), "email Email institution ead homepage mailto"),(Front(meaning::Front::Affiliations), "affiliations emails addr"),
-    (Superscript, "inst thanksref corref fnref tnoteref orcidID authormark affmark affilnum"),
+    (Layout(mark::NOTE, "om"), "footnote footnotetext @footnotetext endnote sidenote tablefootnote"),
+    (Front(meaning::Front::Affiliation), "email Email institution ead homepage mailto"),
+    (Front(meaning::Front::Affiliations), "affiliations emails addr"),
+    (Layout(mark::NOTE, "om"), "thanksref corref fnref tnoteref emoji twemoji faIcon"),
+    (Layout(mark::GAP, "oo"), "makebox"),
+    (Layout(mark::AND, "ooom"), "parbox"),
+    (Superscript, "inst orcidID authormark affmark affilnum"),
     (Reference(ReferenceStyle::Bare), "eqref"),
     (Link, "doi"),
-
+    (Verbatim("om"), "mint"),
     (Heading(3), "bmhead"),
     (Emphasis { bold: true, switch: false }, "textbf"),
     (Emphasis { bold: true, switch: true }, "bf bfseries"),
     (Emphasis { bold: false, switch: false }, "emph textit textsc textsl underline"),
     (Emphasis { bold: false, switch: true }, "em it itshape sc scshape sl"),
-    (Space, ", ; : > space nobreakspace thinspace enspace"),
-    (Gap(""), "quad qquad hfill hfil enskip"),
+    (Space, ", ; : > space nobreakspace thinspace"),
+    (Gap(""), "quad qquad hfill hfil enskip enspace"),
     (Gap("sm"), "hspace"),
     (Glue, "hskip"),
     (LineBreak, "linebreak break"),
     (Paragraph(""), "medskip bigskip smallskip newpage clearpage cleardoublepage onecolumn tableofcontents"),
-    (Paragraph("som"), "part"),
     (Quantity, "vskip kern penalty raise lower mkern"),
     (BoxSize, "hbox vbox vtop hrule vrule"),
     (Character, "char"),
     (Skip(""), "- / ! @ noindent centering"),
     (Skip("o"), "pagebreak nopagebreak nolinebreak toprule midrule bottomrule printindex printglossary"),
-    (Skip("oo"), "makebox framebox"),
+    (Skip("oo"), "framebox"),
     (Skip("so"), "hyperref ProcessOptions"),
     (
         Skip("m"),
@@ -182,20 +196,23 @@ pub(super) const OPEN: &[(Action, &str)] = &[
         DIFdel DIFdelFL string dedicatory urladdr curraddr firstpageno jmlrvolume AtEndDocument
         tablecomments tablecaption figcaption glsadd glsunset acused funding authorcontributions
         conflictsofinterest dataavailability institutionalreview informedconsent abbreviations keyword Keywords KEYWORDS
-        terms ACKNOWLEDGMENT",
+        terms ACKNOWLEDGMENT acknow inits pfx dgr tanm equalcont needspace Needspace newgeometry
+        DeclareGraphicsExtensions",
     ),
     (
         Skip("om"),
         "color textcolor colorbox pagecolor cellcolor rowcolor todo missingfigure marginpar marginnote deleted
         rotatebox foreignlanguage ccsdesc subjclass cortext fntext tnotetext lhead chead rhead lfoot cfoot rfoot
         fancyhead fancyfoot lstinputlisting verbatiminput VerbatimInput includepdf includesvg includestandalone
-        setlist orcid orcidlink orcidicon orcidauthor bibitem tikz pdfcomment fxnote fxwarning",
+        setlist orcid orcidlink orcidicon orcidauthor bibitem tikz pdfcomment fxnote fxwarning
+        contour declaretheorem ExecuteMetaData",
     ),
     (Skip("sm"), "vspace enlargethispage addvspace adjustbox AddToShipoutPicture AddToShipoutPictureBG"),
     (Skip("som"), "captionsetup"),
     (Skip("mo"), "scalebox"),
     (Skip("moo"), "raisebox"),
-    (Skip("ooom"), "parbox"),
+    (Skip("oom"), "subfloat subfigure"),
+    (Skip("somm"), "scalerel"),
     (Skip("omm"), "rule fcolorbox inputminted colorlet pdfbookmark nomenclature"),
     (Skip("smm"), "resizebox DeclareMathOperator DeclareOption"),
     (
@@ -203,16 +220,16 @@ pub(super) const OPEN: &[(Action, &str)] = &[
         "setlength addtolength addtocounter settowidth settoheight fontsize markboth addtocontents altaffiltext
         numberwithin counterwithin multicolumn ShortHeadings plottwo sbox AtBeginEnvironment AtEndEnvironment
         BeforeBeginEnvironment AfterEndEnvironment g@addto@macro appto preto DeclareUnicodeCharacter
-        PassOptionsToPackage epigraph SetKw SetKwInOut SetKwInput SetKwFunction SetKwData",
+        PassOptionsToPackage epigraph SetKw SetKwInOut SetKwInput SetKwFunction SetKwData tbl",
     ),
-    (Skip("ommm"), "definecolor acmConference"),
+    (Skip("ommm"), "definecolor acmConference ctable"),
     (Skip("mmm"), "@setfontsize category FIGURE TABLE addcontentsline crefname Crefname DeclarePairedDelimiter"),
     (Skip("mmmm"), "usefont pretocmd apptocmd"),
     (Skip("mmmmm"), "patchcmd"),
     (Skip("smmmmo"), "titlespacing"),
     (Skip("smommmmo"), "titleformat"),
     (Skip("mmmmmmg"), "jmlrheading"),
-    (Skip("omoom"), "newtcolorbox newcolumntype savebox algnewcommand algrenewcommand"),
+    (Skip("omoom"), "subcaptionbox newtcolorbox newcolumntype savebox algnewcommand algrenewcommand"),
 ];
 
 /// Lengths and counters that papers assign to in the middle of their text.

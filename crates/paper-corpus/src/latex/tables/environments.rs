@@ -27,7 +27,8 @@ pub(super) const ENVIRONMENTS: &[(Kind, &str)] = &[
         "figure table algorithm algorithm2e algorithmic procedure function listing scheme chart plate float
         threeparttable tablenotes deluxetable planotable tabbing ruledtabular picture pspicture pgfpicture
         tikzpicture tikzcd circuitikz quantikz forest overpic xy prooftree lrbox
-        ack acks acknowledgment acknowledgments acknowledgement acknowledgements credits funding contributions
+        ack acks acknowledgment acknowledgments acknowledgement acknowledgements
+        Acknowledgment Acknowledgments Acknowledgement Acknowledgements credits funding contributions
         keyword keywords IEEEkeywords AMS MSCcodes MSC pacs highlights graphicalabstract tocentry
         IEEEbiography IEEEbiographynophoto biography affiliations addendum acronym",
     ),
@@ -62,11 +63,20 @@ pub(in crate::latex) fn may_be_figure(name: &str) -> bool {
 
 /// The kind of an environment that nothing defines, from its name.
 pub(in crate::latex) fn guess_environment(name: &str) -> Kind {
-    const ENDINGS: [(&str, Kind); 7] = [
+    const ENDINGS: [(&str, Kind); 16] = [
         ("figure", Kind::Hidden),
         ("table", Kind::Hidden),
         ("tabular", Kind::Hidden),
         ("algorithm", Kind::Hidden),
+        ("figurehere", Kind::Hidden),
+        ("tablehere", Kind::Hidden),
+        ("tabularx", Kind::Hidden),
+        ("floatrow", Kind::Hidden),
+        ("dependency", Kind::Hidden),
+        ("availability", Kind::Hidden),
+        ("ethics", Kind::Hidden),
+        ("equationarray", Kind::Math { display: true }),
+        ("python", Kind::Raw),
         ("code", Kind::Raw),
         ("verbatim", Kind::Raw),
         ("listing", Kind::Raw),

@@ -5,8 +5,8 @@ type Rows = &'static [(&'static str, &'static str, &'static str)];
 /// Macros that no paper can redefine.
 pub(super) const LOCKED: Rows = &[
     ("texorpdfstring", "mm", "#1"),
-    ("icmlauthor mlsysauthor sysmlauthor", "mg", r"\author[]{#1}"),
-    ("IEEEauthorblockN authorblockN", "m", r"\and #1\\"),
+    ("icmlauthor mlsysauthor sysmlauthor", "mg", r"\author[]{\names@follow #1}"),
+    ("IEEEauthorblockN authorblockN", "m", r"\and\names@follow #1\\"),
     (
         "acks acknowledgments acknowledgements acknowledgment acknowledgement",
         "",
@@ -50,13 +50,22 @@ pub(super) const LOCKED: Rows = &[
     ("@namedef csdef", "m", r"\expandafter\def\csname #1\endcsname"),
     ("csgdef", "m", r"\expandafter\gdef\csname #1\endcsname"),
     ("@nameuse csuse", "m", r"\csname #1\endcsname"),
-    ("setcounter", "mm", r"\csgdef{c@#1}{#2}"),
+    ("setcounter", "mm", r"\csgdef{c@#1}{#2}\ifstrequal{#1#2}{section0}{\restart@sections}{}"),
     ("value", "m", r"\csname c@#1\endcsname"),
 ];
 
 /// Macros whose names an author may use for something else.
 pub(super) const OPEN: Rows = &[
     ("blfootnote", "m", ""),
+    ("part", "som", r"\par\restart@sections"),
+    ("firstsection", "m", r"\section{#1}"),
+    ("introduction", "o", r"\section{Introduction}"),
+    ("conclusions", "o", r"\section{Conclusions}"),
+    ("discintname", "", "Disclosure of Interests"),
+    ("ifSubfilesClassLoaded", "mm", "#2"),
+    ("CatchFileDef", "mmm", r"\def#1{\input{#2}}"),
+    ("gradientRGB", "mmm", "#1"),
+    ("authorOne authorTwo authorThree authorFour authorFive authorSix", "omm", r"\author[]{#2}"),
     ("path", "", r"\@ifnextchar\bgroup\verb{\@ifnextchar|\verb{}}"),
     ("setbox", "m t= m m", ""),
     ("currfiledir", "", ""),
@@ -69,7 +78,7 @@ pub(super) const OPEN: Rows = &[
     ("Name", "om", r"\and #2"),
     ("fnm fnms sur snm spfx", "m", " #1"),
     ("endabstract", "", r"\end{abstract}"),
-    ("ack", "", r"\section*{Acknowledgements}"),
+    ("ack Acknowledgements Acknowledgments", "", r"\section*{Acknowledgements}"),
     ("iclrfinalcopy", "", r"\iclrfinaltrue"),
     ("aclfinalcopy", "", r"\aclfinaltrue"),
     ("cvprfinalcopy", "", r"\cvprfinaltrue"),

@@ -46,6 +46,20 @@ fn each_class_gives_names_without_affiliations() {
         r"\author{First Author\\ Green Gardens}\author{$\textbf{Ada Example}^{1}$, Bo Sample\emoji{snail} \and Cy Test}",
         r"\author{Ada Example\\ Bo Sample\\ Cy Test\\ Example University\\ Tall Trees}",
         r"\author{Ada Example, Example University, and Bo Sample, Other University \and Cy Test}",
+        // Numbered authors, and lines that the class keeps for names
+        r"\author{\IEEEauthorblockN{1st Ada Example}\and\IEEEauthorblockN{2\textsuperscript{nd} Bo Sample}\and\IEEEauthorblockN{3$^{rd}$ Cy Test}}",
+        r"\author{\IEEEauthorblockN{Ada Example, Bo Sample\\ Cy Test}\IEEEauthorblockA{Green Gardens}}",
+        r"\name{Ada Example, Bo Sample\\ Cy Test}",
+        // Narrow spaces, logos and boxes between names
+        r"\author{Ada Example \; Bo Sample\enspace Cy Test}",
+        r"\author{Ada Example\includegraphics{a} Bo Sample \makebox[3cm]{Cy Test}}",
+        r"\author{\parbox{3cm}{Ada Example\\ Green Gardens}\parbox{3cm}{Bo Sample}\parbox{3cm}{Cy Test}}",
+        // The family name first, and parts that are no name
+        r"\author{Example, Ada\\ Eastby, Norland \and Sample, Bo\thanks{x} \and Test, Cy}",
+        r"\author{\inits{A.}\fnm{Ada} \sur{Example}}\author{Bo Sample \tanm{Head Gardener}}\author{Cy Test}",
+        // Affiliations that are shaped like names
+        r"\author{Ada Example\\ Green Gardens\\ Example University \And Bo Sample \And Cy Test}",
+        r"\author{Ada Example, Bo Sample, Cy Test\\ Johns Hopkins, New York}",
         // Marks before the names, and one name a line
         r"\author{$^1$Ada Example, $^2$Bo Sample, $^1$Cy Test\\ $^1$Green Gardens, $^2$Tall Trees}",
         r"\author{Ada Example\\ Green Gardens\\ a@example.org\\[1ex] Bo Sample\\ Tall Trees\\ b@example.org \and Cy Test}",
@@ -60,6 +74,14 @@ fn names_keep_their_parts() {
         &[block],
         &["Ada van der Example", "Bo Sample Jr.", "C.-D. O'Test", "Ai d'Essai", "Mononym"],
     );
+}
+
+#[test]
+fn an_unusual_name_does_not_end_the_list() {
+    let names = ["Ada Astrom", "Mit Sample", "Cy France", "Di de los Test", "Ed vom Example", "Fay Sample"];
+    assert_authors(&[&format!("\\author{{{}}}", names.join(", "))], &names);
+    assert_authors(&[&format!("\\author{{{}, Snail Team, {}}}", names[..5].join(", "), names[5])], &names);
+    assert_authors(&[r"\author{Mononym, Bo Sample}"], &["Mononym", "Bo Sample"]);
 }
 
 #[test]

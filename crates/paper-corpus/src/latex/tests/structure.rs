@@ -33,11 +33,38 @@ fn the_body_ends_at_an_appendix_a_bibliography_or_a_second_title() {
 }
 
 #[test]
+fn a_supplement_without_a_command_starts_only_after_the_conclusion() {
+    assert_bodies(&[
+        (
+            r"\section{Conclusion}\begin{center}\textbf{Supplementary Material}\end{center}b",
+            "# Conclusion | APPENDIX | b",
+        ),
+        (r"\section{Conclusion}\setcounter{section}{0}\section{B}", "# Conclusion | APPENDIX | # B"),
+        (r"\section{Conclusion}\part{Proofs}\section{B}", "# Conclusion | APPENDIX | # B"),
+        (r"\section{Conclusion}Appendix B has more.", "# Conclusion | Appendix B has more."),
+        (r"\section{A}\part{Two}\setcounter{section}{0}\textbf{Appendix}", "# A | Appendix"),
+        (r"\section{A}\ifSubfilesClassLoaded{\bibliography{x}}{}b", "# A | b"),
+    ]);
+}
+
+#[test]
+fn classes_and_packages_have_their_own_headings_and_floats() {
+    assert_bodies(&[
+        (r"\firstsection{A}a\conclusions b", "# A | a | # Conclusions | b"),
+        (r"\introduction a\subsection{\discintname}", "# Introduction | a | ## Disclosure of Interests"),
+        (r"a \subfloat[x][x]{x}\subcaptionbox{x}{x}\ctable[x]{l}{}{x}\tbl{x}{x}\tablefootnote{x}b", "a b"),
+        (r"a\begin{figurehere}x\end{figurehere}\begin{python}$\end{python}b", "a b"),
+        (r"a\begin{Acknowledgments}x\end{Acknowledgments}\acknow{x}b", "a b"),
+    ]);
+}
+
+#[test]
 fn titles_are_plain_text() {
     for (source, title) in [
         (r"\title{\n: A\\ B\thanks{c}}\def\n{Net}", "Net: A B"),
         (r"\title[s]{$k$-Means and $\beta$-VAE$^\dagger$}", "k-Means and β-VAE"),
         (r"\title{\includegraphics[height=1em]{logo} \texorpdfstring{A}{B}}", "A"),
+        (r"\title{\emoji{snail} A\tnoteref{t1}\thanksref{t2}\\ \url{https://example.org}}", "A"),
         (r"\title{Old}\title{New}", "New"),
         (r"\title[mode = title]{A}\title[mode=sub]{B}", "A"),
         (r"\title{\begin{tabular}{c}A\\B\end{tabular}}", "A B"),
@@ -63,6 +90,7 @@ fn abstracts_come_in_several_forms() {
         document(r"\begin{abstract}We count.\keywords{a}\end{abstract}\section{A}"),
         document("\\begin{abstract}We count.\n\n\\textbf{Keywords:} a\\end{abstract}\\section{A}"),
         document(r"\begin{abstract}\section*{Aim}We count.\end{abstract}\section{A}"),
+        document(r"\begin{abstract}We count.\\ \textbf{Keywords:} a\end{abstract}\section{A}"),
         document(r"\abstract We count.\section{A}"),
         document(r"\abstract{We count.}\section{A}\begin{abstract}Nous comptons.\end{abstract}"),
         format!(r"\abstract{{We \x.}}\def\x{{count}}{}", document(r"\section{A}")),
