@@ -177,7 +177,8 @@ pub(super) const OPEN: &[(Action, &str)] = &[
     (BoxSize, "hbox vbox vtop hrule vrule"),
     (Character, "char"),
     (Skip(""), "- / ! @ noindent centering"),
-    (Skip("o"), "pagebreak nopagebreak nolinebreak toprule midrule bottomrule printindex printglossary"),
+    (Skip("o"), "pagebreak nopagebreak nolinebreak toprule midrule bottomrule printindex printglossary
+        startcontents"),
     (Skip("oo"), "framebox"),
     (Skip("so"), "hyperref ProcessOptions"),
     (
@@ -197,7 +198,7 @@ pub(super) const OPEN: &[(Action, &str)] = &[
         tablecomments tablecaption figcaption glsadd glsunset acused funding authorcontributions
         conflictsofinterest dataavailability institutionalreview informedconsent abbreviations keyword Keywords KEYWORDS
         terms ACKNOWLEDGMENT acknow inits pfx dgr tanm equalcont needspace Needspace newgeometry
-        DeclareGraphicsExtensions",
+        DeclareGraphicsExtensions algsetup setitemize setenumerate",
     ),
     (
         Skip("om"),
@@ -205,7 +206,7 @@ pub(super) const OPEN: &[(Action, &str)] = &[
         rotatebox foreignlanguage ccsdesc subjclass cortext fntext tnotetext lhead chead rhead lfoot cfoot rfoot
         fancyhead fancyfoot lstinputlisting verbatiminput VerbatimInput includepdf includesvg includestandalone
         setlist orcid orcidlink orcidicon orcidauthor bibitem tikz pdfcomment fxnote fxwarning
-        contour declaretheorem ExecuteMetaData",
+        contour declaretheorem ExecuteMetaData setminted newmdenv",
     ),
     (Skip("sm"), "vspace enlargethispage addvspace adjustbox AddToShipoutPicture AddToShipoutPictureBG"),
     (Skip("som"), "captionsetup"),
@@ -220,9 +221,10 @@ pub(super) const OPEN: &[(Action, &str)] = &[
         "setlength addtolength addtocounter settowidth settoheight fontsize markboth addtocontents altaffiltext
         numberwithin counterwithin multicolumn ShortHeadings plottwo sbox AtBeginEnvironment AtEndEnvironment
         BeforeBeginEnvironment AfterEndEnvironment g@addto@macro appto preto DeclareUnicodeCharacter
-        PassOptionsToPackage epigraph SetKw SetKwInOut SetKwInput SetKwFunction SetKwData tbl",
+        PassOptionsToPackage epigraph SetKw SetKwInOut SetKwInput SetKwFunction SetKwData tbl
+        crefalias floatname mdfdefinestyle lstdefinestyle pgfmathsetmacro",
     ),
-    (Skip("ommm"), "definecolor acmConference ctable"),
+    (Skip("ommm"), "definecolor acmConference ctable rowcolors printcontents"),
     (Skip("mmm"), "@setfontsize category FIGURE TABLE addcontentsline crefname Crefname DeclarePairedDelimiter"),
     (Skip("mmmm"), "usefont pretocmd apptocmd"),
     (Skip("mmmmm"), "patchcmd"),

@@ -26,7 +26,7 @@ pub(super) const ENVIRONMENTS: &[(Kind, &str)] = &[
         Kind::Hidden,
         "figure table algorithm algorithm2e algorithmic procedure function listing scheme chart plate float
         threeparttable tablenotes deluxetable planotable tabbing ruledtabular picture pspicture pgfpicture
-        tikzpicture tikzcd circuitikz quantikz forest overpic xy prooftree lrbox
+        tikzpicture tikzcd circuitikz quantikz forest overpic xy prooftree lrbox textblock
         ack acks acknowledgment acknowledgments acknowledgement acknowledgements
         Acknowledgment Acknowledgments Acknowledgement Acknowledgements credits funding contributions
         keyword keywords IEEEkeywords AMS MSCcodes MSC pacs highlights graphicalabstract tocentry
@@ -37,7 +37,11 @@ pub(super) const ENVIRONMENTS: &[(Kind, &str)] = &[
     (Kind::Block("mm"), "list adjustwidth"),
     (Kind::Block("om"), "varwidth addmargin"),
     (Kind::Block("omm"), "restatable"),
-    (Kind::Block("o"), "itemize enumerate description proof tcolorbox mdframed"),
+    (
+        Kind::Block("o"),
+        "itemize enumerate description proof tcolorbox mdframed theorem lemma proposition corollary definition
+        remark example assumption claim conjecture",
+    ),
     (Kind::Block(""), "center flushleft flushright quote quotation titlepage frontmatter icmlauthorlist"),
     (Kind::Inline("o"), "inparaenum inparaitem enumerate* itemize*"),
     (Kind::Inline("m"), "spacing otherlanguage adjustbox"),

@@ -53,6 +53,8 @@ fn classes_and_packages_have_their_own_headings_and_floats() {
         (r"\firstsection{A}a\conclusions b", "# A | a | # Conclusions | b"),
         (r"\introduction a\subsection{\discintname}", "# Introduction | a | ## Disclosure of Interests"),
         (r"a \subfloat[x][x]{x}\subcaptionbox{x}{x}\ctable[x]{l}{}{x}\tbl{x}{x}\tablefootnote{x}b", "a b"),
+        (r"\begin{remark}{Kept.}\end{remark}", "Kept."),
+        (r"a \rowcolors{2}{x}{x}\floatname{x}{x}\lstdefinestyle{x}{x}\algsetup{x}b", "a b"),
         (r"a\begin{figurehere}x\end{figurehere}\begin{python}$\end{python}b", "a b"),
         (r"a\begin{Acknowledgments}x\end{Acknowledgments}\acknow{x}b", "a b"),
     ]);
