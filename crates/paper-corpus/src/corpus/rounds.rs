@@ -51,11 +51,8 @@ impl Corpus {
         if round >= ROUNDS {
             return refuse(format!("there is no round {round}; rounds are 0 to {}", ROUNDS - 1));
         }
-        self.require_labels()?;
-        if let Some(fault) = lacks_a_class(&self.papers) {
-            return refuse(format!("the corpus {fault}; both accepted and rejected papers are needed"));
-        }
-        let part = |split| self.papers.iter().filter(|paper| paper.part(round) == split).collect::<Vec<_>>();
+        let all = self.labelled()?;
+        let part = |split| all.iter().copied().filter(|paper| paper.part(round) == split).collect::<Vec<_>>();
         let [train, validation, test] = [Split::Train, Split::Validation, Split::Test].map(part);
         for (name, papers) in [("train", &train), ("validation", &validation), ("test", &test)] {
             let Some(fault) = lacks_a_class(papers.iter().copied()) else { continue };
@@ -66,6 +63,17 @@ impl Corpus {
             });
         }
         Ok(Parts { train, validation, test })
+    }
+
+    /// Every paper, for scoring a model on a whole corpus.
+    ///
+    /// # Errors
+    /// If a paper has no label, or one of the classes is missing.
+    pub fn labelled(&self) -> Result<Vec<&Paper>> {
+        self.require_labels()?;
+        let Some(fault) = lacks_a_class(&self.papers) else { return Ok(self.papers.iter().collect()) };
+        let cause = format!("the corpus {fault}; both accepted and rejected papers are needed");
+        Err(Error::invalid(self.source.clone(), cause))
     }
 
     fn require_labels(&self) -> Result<()> {

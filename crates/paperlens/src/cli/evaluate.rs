@@ -32,7 +32,7 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
     let (rater, corpus) = (arguments.model.load()?, Corpus::read(&arguments.data)?);
     let (trained_for, round) = (rater.config().round, arguments.round.unwrap_or(rater.config().round));
     let all = arguments.all || corpus.papers().iter().all(|paper| paper.split == Some(Split::Test));
-    let papers = if all { corpus.papers().iter().collect() } else { corpus.round(round)?.test };
+    let papers = if all { corpus.labelled()? } else { corpus.round(round)?.test };
 
     let data = &rater.record().data;
     let other_folds = all || (round != trained_for && !corpus.has_fixed_split());

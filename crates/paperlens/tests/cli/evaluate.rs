@@ -50,6 +50,18 @@ fn scoring_papers_that_trained_the_model_is_warned_of() {
 }
 
 #[test]
+fn a_whole_corpus_needs_every_label_and_both_classes() {
+    let (desk, mut papers) = (Desk::new(), papers());
+    desk.train("mnb", "");
+    papers.iter_mut().for_each(|paper| paper.accepted = Some(true));
+    desk.write_papers("corpus.jsonl", &papers);
+    desk.refuses(&format!("{EVALUATE} --all"), 1, &["corpus.jsonl: ", "only one class"]);
+    papers[2].accepted = None;
+    desk.write_papers("corpus.jsonl", &papers);
+    desk.refuses(&format!("{EVALUATE} --all"), 1, &["corpus.jsonl:3: ", "no label"]);
+}
+
+#[test]
 fn a_bad_model_file_is_named_with_the_cause() {
     let desk = Desk::new();
     desk.train("mhcnn", "");
