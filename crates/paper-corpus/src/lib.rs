@@ -30,5 +30,7 @@ pub use limits::Limits;
 pub use paper::{Paper, Section, Split};
 pub use reader::Reader;
 pub use segment::{DropReason, HeadingRules, PlacedHeading, Placement, Segmented};
-pub use text::{PREPROCESSING_VERSION, Token, Vocabulary, author_key, sentences, tokens};
+pub use text::{
+    PREPROCESSING_VERSION, Token, Vocabulary, author_key, fold_to_ascii, sentences, stem, tokens,
+};
 pub(crate) use {prose::prose_sentences, segment::segment};

@@ -1,11 +1,13 @@
 //! From prose to sentences, tokens and vocabularies.
 
+mod normalise;
 #[cfg(test)]
 mod properties;
 mod sentences;
 mod tokens;
 mod vocabulary;
 
+pub use normalise::{fold_to_ascii, stem};
 pub use sentences::sentences;
 pub(crate) use sentences::{is_surname_first, paragraphs};
 pub use tokens::{Token, tokens};
