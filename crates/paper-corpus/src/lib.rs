@@ -10,13 +10,17 @@ pub mod iclr;
 mod labels;
 mod latex;
 mod limits;
+pub mod msrp;
 mod outline;
+mod pair;
 mod paper;
 pub mod placeholder;
 mod project;
 mod prose;
 mod reader;
 mod records;
+mod repair;
+pub mod scisumm;
 mod segment;
 mod text;
 
@@ -27,8 +31,11 @@ pub use decode::read_text;
 pub use error::{Error, Place, Result};
 pub use labels::Labels;
 pub use limits::Limits;
+pub use pair::SentencePair;
 pub use paper::{Paper, Section, Split};
 pub use reader::Reader;
+pub use records::table::spreadsheet_text;
+pub use repair::{Repair, Repaired};
 pub use segment::{DropReason, HeadingRules, PlacedHeading, Placement, Segmented};
 pub use text::{
     PREPROCESSING_VERSION, Token, Vocabulary, author_key, fold_to_ascii, sentences, stem, tokens,

@@ -103,7 +103,7 @@ pub(crate) fn outline(text: &str, path: &Path, limits: &Limits) -> Result<Outlin
     Ok(outline)
 }
 
-fn attribute(tag: &BytesStart, name: &str) -> String {
+pub(crate) fn attribute(tag: &BytesStart, name: &str) -> String {
     let found = tag
         .attributes()
         .with_checks(false)

@@ -27,12 +27,20 @@ pub(crate) struct Header {
 impl Header {
     /// The first line whose columns satisfy `wanted`.
     pub fn find(head: &str, wanted: impl Fn(&[Field]) -> bool) -> Option<Self> {
+        Self::find_best(head, |header| Some(header.fields()).filter(|fields| wanted(fields)).map(|f| f.len()))
+    }
+
+    /// The first line that has a `fitness` with some delimiter, cut by the fittest one.
+    pub fn find_best(head: &str, fitness: impl Fn(&Self) -> Option<usize>) -> Option<Self> {
         head.lines().take(HEADER_SEARCH_LINES).zip(1..).find_map(|(text, line)| {
             let candidates =
                 DELIMITERS.map(|delimiter| Self { line, delimiter, names: cells(text, delimiter) });
-            let fitting = candidates.into_iter().filter(|header| wanted(&header.fields()));
-            fitting.rev().max_by_key(|header| header.fields().len())
+            candidates.into_iter().rev().filter(|header| fitness(header).is_some()).max_by_key(&fitness)
         })
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
     }
 
     /// A table with no header, if its first row is an id and something that `is_decision`.
@@ -55,14 +63,18 @@ impl Header {
         self.names.iter().filter_map(|name| Some(Field::named(name)?.0)).collect()
     }
 
-    /// The row's known cells, or `None` for a blank row, a repeated header or the end of a code fence.
-    fn row(&self, place: Place, cells: Vec<String>) -> Result<Option<Row>> {
+    /// The columns up to the last that has a name.
+    fn named(&self) -> usize {
+        self.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    /// Whether the cells are data, unlike a blank row, a repeated header or the end of a code fence.
+    fn holds_data(&self, place: &Place, cells: &[String]) -> Result<bool> {
         let width = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         if width == 0 || cells == self.names || cells == ["```"] {
-            return Ok(None);
+            return Ok(false);
         }
-        let columns = self.names.len();
-        let named = self.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        let (columns, named) = (self.names.len(), self.named());
         if width > named || (cells.len() == 1 && named > 2) {
             let (count, delimiter) = (cells.len(), self.delimiter);
             let hint = if width > named {
@@ -71,8 +83,17 @@ impl Header {
                 String::new()
             };
             let cause = format!("the header has {columns} columns and this row has {count}{hint}");
-            return Err(Error::invalid(place, cause));
+            return Err(Error::invalid(place.clone(), cause));
         }
+        Ok(true)
+    }
+
+    /// The row's known cells, if it holds data.
+    fn row(&self, place: Place, cells: Vec<String>) -> Result<Option<Row>> {
+        if !self.holds_data(&place, &cells)? {
+            return Ok(None);
+        }
+        let named = self.named();
         let warning = (cells.len() < named)
             .then(|| format!("{place}: the row has only {} of the {named} columns", cells.len()));
         let fields = Fields::new(self.names.iter().zip(cells.into_iter().map(Value::String)))
@@ -88,9 +109,8 @@ pub(crate) struct Row {
 }
 
 /// The rows below `header`. One that is malformed does not hide the next.
-pub(crate) fn rows(mut source: Source<'_>, header: Header) -> impl Iterator<Item = Result<Row>> {
-    (0..header.line).for_each(|_| drop(source.next_line()));
-    let mut lines = Lines { source, again: VecDeque::new(), delimiter: header.delimiter };
+pub(crate) fn rows(source: Source<'_>, header: Header) -> impl Iterator<Item = Result<Row>> {
+    let mut lines = Lines::below(source, &header);
     std::iter::from_fn(move || {
         loop {
             let row = lines.next_cells()?.and_then(|(place, cells)| header.row(place, cells));
@@ -104,6 +124,24 @@ pub(crate) fn rows(mut source: Source<'_>, header: Header) -> impl Iterator<Item
     })
 }
 
+/// Every cell of the rows below `header`, for a table that holds no papers.
+pub(crate) fn plain_rows(source: Source<'_>, header: &Header) -> Result<Vec<(Place, Vec<String>)>> {
+    let (mut lines, mut rows) = (Lines::below(source, header), Vec::new());
+    while let Some((place, cells)) = lines.next_cells().transpose()? {
+        if header.holds_data(&place, &cells)? {
+            rows.push((place, cells));
+        }
+    }
+    Ok(rows)
+}
+
+/// Text for a CSV cell, on one line. A spreadsheet runs a cell that starts like a formula, so such a one gets
+/// the apostrophe that marks it as text.
+pub fn spreadsheet_text(cell: &str) -> String {
+    let cell = cell.replace(char::is_control, " ");
+    if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+}
+
 struct Lines<'a> {
     source: Source<'a>,
     /// Lines that an unclosed quote took for its own, to be read again as rows.
@@ -111,7 +149,12 @@ struct Lines<'a> {
     delimiter: char,
 }
 
-impl Lines<'_> {
+impl<'a> Lines<'a> {
+    fn below(mut source: Source<'a>, header: &Header) -> Self {
+        (0..header.line).for_each(|_| drop(source.next_line()));
+        Self { source, again: VecDeque::new(), delimiter: header.delimiter }
+    }
+
     fn next_cells(&mut self) -> Option<Result<(Place, Vec<String>)>> {
         let first = self.again.pop_front().or_else(|| self.source.next_line())?;
         Some(first.and_then(|(place, line)| self.finish_row(place, &line)))

@@ -4,6 +4,7 @@ mod placement;
 mod rules;
 mod run_in;
 
+pub(crate) use placement::place;
 pub use placement::{DropReason, Placement};
 pub use rules::HeadingRules;
 pub(crate) use rules::Role;
@@ -42,7 +43,7 @@ pub struct PlacedHeading {
 }
 
 pub(crate) fn segment(id: String, outline: Outline, rules: &HeadingRules) -> Segmented {
-    let placements = placement::place(&outline.body, rules);
+    let placements = place(&outline.body, rules);
     let mut sorter = Sorter {
         rules,
         sections: Default::default(),

@@ -72,7 +72,7 @@ struct Node {
 }
 
 /// One placement for each heading of `body`.
-pub(super) fn place(body: &[Block], rules: &HeadingRules) -> Vec<Placement> {
+pub(crate) fn place(body: &[Block], rules: &HeadingRules) -> Vec<Placement> {
     let mut nodes = by_own_words(body, rules);
     find_introduction(&mut nodes);
     find_conclusion(&mut nodes);

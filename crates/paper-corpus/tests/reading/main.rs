@@ -1,6 +1,7 @@
 //! Reading papers through the public interface, one module a subject.
 
 mod check;
+mod citations;
 mod convert;
 mod corpus;
 mod detection;
@@ -8,6 +9,7 @@ mod documents;
 mod mutation;
 mod records;
 mod saved_files;
+mod scoring;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,11 +1,12 @@
 //! No reader panics or hangs, whatever it is given.
 
-use paper_corpus::{Labels, Reader};
+use paper_corpus::scisumm::{self, Mode, Reference, Sheet};
+use paper_corpus::{Labels, Reader, msrp};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::{SAMPLES, Scratch, sample};
+use crate::{SAMPLES, Scratch, citations, sample, scoring};
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
@@ -61,6 +62,49 @@ fn survives(name: &str, bytes: &[u8]) -> Result<(), TestCaseError> {
     Ok(())
 }
 
+fn citation_seeds() -> Vec<(&'static str, String)> {
+    let sheet = format!("{}1,T,A,\"['5','6']\",<S sid=5>é</S>,[Aim]\n2,T,B,NA,NA,NA\n", scoring::HEADER);
+    let files = [("T.xml", citations::XML), ("T.txt", citations::RECORDS), ("T.csv", citations::TABLE)];
+    let files = files.into_iter().chain([("p.txt", citations::MSRP), ("T.csv", &sheet)]);
+    files.map(|(name, text)| (name, text.to_owned())).collect()
+}
+
+/// Every reader of CL-SciSumm and MSRP ends, its errors name the file, and a sheet agrees with itself.
+fn citation_readers_survive(name: &str, bytes: &[u8]) -> Result<(), TestCaseError> {
+    let sheet = Sheet::read_bytes(name, bytes).map(|read| [read.value]);
+    for (sheets, mode) in
+        sheet.iter().flat_map(|sheets| [(sheets, Mode::Official), (sheets, Mode::PerCitance)])
+    {
+        let total = scisumm::score(sheets, sheets, mode).task1a.total();
+        prop_assert_eq!(total.false_positives + total.false_negatives, 0);
+    }
+    let errors = [
+        sheet.err(),
+        Reference::read_bytes(name, bytes).err(),
+        scisumm::read_citances_bytes(name, bytes).err(),
+        msrp::read_bytes(name, bytes).err(),
+    ];
+    for error in errors.into_iter().flatten() {
+        prop_assert!(error.to_string().starts_with(name), "{error}");
+    }
+    Ok(())
+}
+
+type Edit = (Index, usize, &'static str);
+
+fn edits() -> impl Strategy<Value = Vec<Edit>> {
+    prop::collection::vec((any::<Index>(), 0..6_usize, select(PIECES)), 1..12)
+}
+
+fn edited(text: String, edits: Vec<Edit>) -> Vec<u8> {
+    let mut bytes = text.into_bytes();
+    for (at, removed, piece) in edits {
+        let at = at.index(bytes.len());
+        bytes.splice(at..bytes.len().min(at + removed), piece.bytes());
+    }
+    bytes
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -78,15 +122,12 @@ proptest! {
     }
 
     #[test]
-    fn mutated_files(
-        (name, text) in select(seeds()),
-        edits in prop::collection::vec((any::<Index>(), 0..6_usize, select(PIECES)), 1..12),
-    ) {
-        let mut bytes = text.into_bytes();
-        for (at, removed, piece) in edits {
-            let at = at.index(bytes.len());
-            bytes.splice(at..bytes.len().min(at + removed), piece.bytes());
-        }
-        survives(name, &bytes)?;
+    fn mutated_files((name, text) in select(seeds()), edits in edits()) {
+        survives(name, &edited(text, edits))?;
+    }
+
+    #[test]
+    fn mutated_citation_files((name, text) in select(citation_seeds()), edits in edits()) {
+        citation_readers_survive(name, &edited(text, edits))?;
     }
 }

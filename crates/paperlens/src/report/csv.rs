@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use paper_corpus::{Paper, Section};
+use paper_corpus::{Paper, Section, spreadsheet_text};
 
 use crate::Rating;
 
@@ -25,9 +25,13 @@ impl<W: Write> CsvReport<W> {
         let weights = Section::ALL
             .map(|section| rating.sections.get(&section).map_or_else(String::new, |w| format!("{w:.4}")));
         self.write(
-            [as_text(&paper.id), as_text(&paper.title), format!("{:.6}", rating.probability)]
-                .into_iter()
-                .chain(weights),
+            [
+                spreadsheet_text(&paper.id),
+                spreadsheet_text(&paper.title),
+                format!("{:.6}", rating.probability),
+            ]
+            .into_iter()
+            .chain(weights),
         )
     }
 
@@ -39,10 +43,4 @@ impl<W: Write> CsvReport<W> {
         })?;
         self.writer.flush()
     }
-}
-
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe marks it as text.
-fn as_text(cell: &str) -> String {
-    let cell = cell.replace(char::is_control, " ");
-    if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
 }
