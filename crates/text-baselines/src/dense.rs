@@ -1,5 +1,7 @@
 //! Logistic regression on a few dense features: for counts, for stacking, and for calibration.
 
+mod ranking;
+
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::error::{check_labels, check_positive};
@@ -48,6 +50,15 @@ impl DenseSettings {
     }
 
     fn fit_to(&self, rows: &[impl AsRef<[f64]>], targets: &[f64]) -> Result<DenseLogistic> {
+        self.fit_by(rows, |columns| self.minimise(columns, targets))
+    }
+
+    /// `minimise` gets the standardised columns and then one of ones, and returns a weight for each.
+    fn fit_by(
+        &self,
+        rows: &[impl AsRef<[f64]>],
+        minimise: impl FnOnce(&[Vec<f64>]) -> Vec<f64>,
+    ) -> Result<DenseLogistic> {
         check_positive("c", self.c)?;
         check_positive("clip", self.clip)?;
         let width = rows[0].as_ref().len();
@@ -62,7 +73,7 @@ impl DenseSettings {
             features.push(feature);
         }
         columns.push(vec![1.0; rows.len()]);
-        let weights = self.minimise(&columns, targets);
+        let weights = minimise(&columns);
         features.iter_mut().zip(&weights).for_each(|(feature, &weight)| feature.weight = weight);
         Ok(DenseLogistic { features, intercept: weights[width], clip: self.clip })
     }

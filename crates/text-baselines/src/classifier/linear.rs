@@ -13,6 +13,10 @@ pub struct Linear {
 }
 
 impl Linear {
+    pub(crate) fn new(weights: impl IntoIterator<Item = f64>, intercept: f64) -> Self {
+        Self { weights: weights.into_iter().map(narrow).collect(), intercept: narrow(intercept) }
+    }
+
     /// Fits [`Settings::Logistic`](crate::Settings::Logistic).
     ///
     /// # Errors
@@ -33,7 +37,7 @@ impl Linear {
         check_positive("c", c)?;
         check_labels(rows.height(), labels)?;
         let (weights, intercept) = newton::minimise(loss, rows, labels, c);
-        Ok(Self { weights: weights.into_iter().map(narrow).collect(), intercept: narrow(intercept) })
+        Ok(Self::new(weights, intercept))
     }
 
     /// Fits [`Settings::MultinomialNb`](crate::Settings::MultinomialNb). A column's weight is its log-count
