@@ -147,7 +147,8 @@ fn training_step(criterion: &mut Criterion) {
         group.bench_function(path, |bencher| {
             bencher.iter(|| {
                 let before = model.take().expect("put back below");
-                let loss = before.loss(&encoded.iter().collect::<Vec<_>>(), &labels, &mut Noise::new(0, 0));
+                let noise = &mut Noise::new(0, 0);
+                let loss = before.loss(&before.batch(&Vec::from_iter(&encoded), noise), &labels, noise);
                 model = Some(adam.step(before, loss.backward()).0);
             });
         });

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use burn::module::{Module, Param};
 use burn::tensor::{Tensor, TensorData};
-use paper_train::{Classifier, Error, History, Labelled, Noise, Progress, TrainConfig, fit};
+use paper_train::{Classifier, Error, History, Labelled, Noise, Progress, TrainConfig, Trainer};
 use serde_json::{Value, json};
 
 use crate::support::{Backend, assert_close, settings, values};
@@ -49,27 +49,41 @@ impl Counter {
     }
 
     fn fit(self, changes: Value, seed: u64) -> Result<(Self, History, Vec<Progress>), Error> {
+        self.fit_ahead(changes, seed, 0)
+    }
+
+    fn fit_ahead(
+        self,
+        changes: Value,
+        seed: u64,
+        lookahead: usize,
+    ) -> Result<(Self, History, Vec<Progress>), Error> {
         let base = json!({"learning_rate": 1.0, "epochs": 3, "batch_size": 3, "validate_every": 1});
-        let (data, mut reports) = (|| Labelled::new(&[0, 1, 2, 3], &LABELS), Vec::new());
-        let (model, history) =
-            fit(self, data(), data(), &settings(base, changes), seed, |p| reports.push(p))?;
+        let (data, mut reports) = (Labelled::new(&[0, 1, 2, 3], &LABELS), Vec::new());
+        let trainer = Trainer::new(&settings(base, changes)).with_seed(seed).with_lookahead(lookahead);
+        let (model, history) = trainer.with_progress(|p| reports.push(p)).fit(self, data, data)?;
         Ok((model, history, reports))
     }
 }
 
 impl Classifier for Counter {
     type Example = usize;
+    type Batch = Vec<usize>;
 
-    fn logits(&self, batch: &[&usize]) -> Tensor<2> {
+    fn batch(&self, examples: &[&usize], _: &mut Noise) -> Vec<usize> {
+        examples.iter().map(|&&example| example).collect()
+    }
+
+    fn logits(&self, batch: &Vec<usize>, _: &mut Noise) -> Tensor<2> {
         let broken = self.fault == Some(Fault::Score) && self.updates() == 3;
         let scores = if broken { [f32::NAN; 4] } else { SCORES[self.updates() - 1] };
-        let logits = batch.iter().flat_map(|&&example| [0.0, scores[example]]).collect();
+        let logits = batch.iter().flat_map(|&example| [0.0, scores[example]]).collect();
         Tensor::from_data(TensorData::new(logits, [batch.len(), 2]), &self.count.device())
     }
 
-    fn loss(&self, batch: &[&usize], labels: &[bool], _: &mut Noise) -> Tensor<1> {
-        assert!(batch.iter().map(|&&example| &LABELS[example]).eq(labels));
-        self.batches.lock().unwrap().push(batch.iter().map(|&&example| example).collect());
+    fn loss(&self, batch: &Vec<usize>, labels: &[bool], _: &mut Noise) -> Tensor<1> {
+        assert!(batch.iter().map(|&example| &LABELS[example]).eq(labels));
+        self.batches.lock().unwrap().push(batch.clone());
         match self.fault.filter(|_| self.updates() == 2) {
             Some(Fault::Loss) => self.count.val() * f32::NAN,
             Some(Fault::Gradient) => (self.count.val() - self.count.val().detach()) * 1e30,
@@ -104,7 +118,22 @@ fn divergence_stops_with_its_step_and_cause(backend: Backend) {
     }
 }
 
-on_each_backend!(the_first_best_model_is_kept, divergence_stops_with_its_step_and_cause);
+/// The fault is found three updates later, and those have run on weights that are not finite.
+fn divergence_that_is_read_late_names_its_own_step(backend: Backend) {
+    for (fault, cause) in [(Fault::Loss, "loss is NaN"), (Fault::Gradient, "gradient's norm is inf")] {
+        let model = Counter::new(backend, Some(fault));
+        let batches = model.batches.clone();
+        let error = model.fit_ahead(json!({"validate_every": 6}), 0, 9).unwrap_err();
+        assert_eq!(error.to_string(), format!("step 3: the {cause}; try a lower `learning_rate`"));
+        assert_eq!(batches.lock().unwrap().len(), 6);
+    }
+}
+
+on_each_backend!(
+    the_first_best_model_is_kept,
+    divergence_stops_with_its_step_and_cause,
+    divergence_that_is_read_late_names_its_own_step
+);
 
 #[test]
 fn patience_counts_validations_since_the_best() {
@@ -124,8 +153,14 @@ fn patience_counts_validations_since_the_best() {
 
 #[test]
 fn every_update_is_reported_and_the_last_is_validated() {
+    [0, 2, 100].into_iter().for_each(check_reports);
+}
+
+fn check_reports(lookahead: usize) {
     let (_, history, reports) =
-        Counter::new(Backend::Fused, None).fit(json!({"validate_every": 4}), 0).unwrap();
+        Counter::new(Backend::Fused, None).fit_ahead(json!({"validate_every": 4}), 0, lookahead).unwrap();
+    let losses = Vec::from_iter(reports.iter().map(|report| report.loss as f32));
+    assert_close("the losses", &losses, &[0.0, -1.0, -2.0, -3.0, -4.0, -5.0]);
     assert!(reports.iter().map(|report| (report.step, report.steps)).eq((1..=6).map(|step| (step, 6))));
     assert!(reports.iter().filter_map(|report| report.validation).eq(history.validations.clone()));
     let (steps, losses): (Vec<_>, Vec<_>) =
@@ -152,7 +187,7 @@ fn each_epoch_sees_each_example_once_in_an_order_of_its_own() {
 fn unusable_examples_and_settings_are_refused() {
     let refusal = |train, validation| {
         let model = Counter::new(Backend::Fused, None);
-        fit(model, train, validation, &TrainConfig::default(), 0, drop).unwrap_err().to_string()
+        Trainer::new(&TrainConfig::default()).fit(model, train, validation).unwrap_err().to_string()
     };
     let (good, both) = (|| Labelled::new(&[0, 3], &[true, false]), "examples must include both classes");
     assert_eq!(refusal(Labelled::new(&[], &[]), good()), format!("the training {both}"));

@@ -11,4 +11,5 @@ mod noise;
 mod pytorch;
 mod rating;
 mod refusals;
+mod splitting;
 mod training;

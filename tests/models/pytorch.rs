@@ -64,8 +64,9 @@ impl Case {
     ) {
         let (expected, first) = (self.tensors(""), self.tensors("weights/"));
         let examples: Vec<_> = self.papers().map(|paper| encode(&model, &paper)).collect();
+        let noise = &mut Noise::none();
         for model in [model.clone(), model.valid()] {
-            let logits = model.logits(&Vec::from_iter(&examples));
+            let logits = model.logits(&model.batch(&Vec::from_iter(&examples), noise), noise);
             assert_close("logits", &values(logits), &floats(&expected["logits"]));
         }
 
@@ -75,7 +76,7 @@ impl Case {
         for (step, batch) in batches.iter().enumerate() {
             let (batch, labels): (Vec<_>, Vec<_>) =
                 batch.iter().map(|&at| (&examples[at], labels[at])).unzip();
-            let loss = model.loss(&batch, &labels, &mut Noise::new(0, 0));
+            let loss = model.loss(&model.batch(&batch, noise), &labels, noise);
             let gradients = loss.backward();
             assert_close(&format!("loss {step}"), &values(loss), &floats(&expected["losses"])[step..=step]);
             if step == 0 {
@@ -86,7 +87,7 @@ impl Case {
             }
             let norm;
             (model, norm) = adam.step(model, gradients);
-            assert_close(&format!("norm {step}"), &[norm as f32], &floats(&expected["norms"])[step..=step]);
+            assert_close(&format!("norm {step}"), &values(norm), &floats(&expected["norms"])[step..=step]);
         }
 
         let (last, changes) = (weights_of(&model), self.tensors("changes/"));

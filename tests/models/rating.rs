@@ -4,7 +4,7 @@ use std::slice;
 
 use mhcnn::{Cut, FlatKind};
 use paper_corpus::{Paper, Section, tokens};
-use paper_train::Classifier;
+use paper_train::{Classifier, Noise};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -110,9 +110,13 @@ fn attention_sums_to_one_at_each_level(backend: Backend) {
 }
 
 fn an_empty_batch_has_no_logits(backend: Backend) {
-    assert_eq!(mhcnn(backend, &mhcnn_config(json!({})), &[], 0).logits(&[]).dims(), [0, 2]);
+    fn check(model: impl Classifier) {
+        let noise = &mut Noise::none();
+        assert_eq!(model.logits(&model.batch(&[], noise), noise).dims(), [0, 2]);
+    }
+    check(mhcnn(backend, &mhcnn_config(json!({})), &[], 0));
     for kind in FLAT_KINDS {
-        assert_eq!(flat(backend, &flat_config(kind, json!({})), &[], 0).logits(&[]).dims(), [0, 2]);
+        check(flat(backend, &flat_config(kind, json!({})), &[], 0));
     }
 }
 

@@ -3,7 +3,7 @@
 use burn::tensor::TensorData;
 use mhcnn::{Mhcnn, ParamSource, WORD_VECTORS};
 use paper_corpus::Paper;
-use paper_train::{Error, History, Labelled, fit};
+use paper_train::{Error, History, Labelled, Trainer};
 use serde_json::{Value, json};
 
 use crate::support::papers::{FLAT_KINDS, Model, corpus, flat, flat_config, labels, mhcnn, mhcnn_config};
@@ -12,7 +12,8 @@ use crate::support::{Backend, Named, assert_close, floats, settings};
 fn train<M: Model>(model: M, papers: &[Paper], changes: Value, seed: u64) -> Result<(M, History), Error> {
     let config = settings(json!({"epochs": 1, "batch_size": 8, "learning_rate": 0.02}), changes);
     let (examples, labels) = (model.read(papers), labels(papers));
-    fit(model, Labelled::new(&examples, &labels), Labelled::new(&examples, &labels), &config, seed, drop)
+    let data = Labelled::new(&examples, &labels);
+    Trainer::new(&config).with_seed(seed).fit(model, data, data)
 }
 
 fn noisy() -> Value {

@@ -112,6 +112,11 @@ fn draw(seed: u64, name: &str, count: usize, init: Init) -> Vec<f32> {
 pub struct ParamNames(BTreeMap<ParamId, String>);
 
 impl ParamNames {
+    /// One parameter's name.
+    pub fn name(&self, id: ParamId) -> Option<&str> {
+        self.0.get(&id).map(String::as_str)
+    }
+
     /// The values of `module`'s named parameters.
     pub fn values(&self, module: &impl Module) -> BTreeMap<String, TensorData> {
         self.collect(module, None)

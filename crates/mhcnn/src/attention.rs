@@ -3,7 +3,7 @@
 use attn_cnn::{Ragged, Sequences};
 use burn::module::Module;
 use paper_corpus::Section;
-use paper_train::log_odds_of;
+use paper_train::{BufferLimit, Noise, log_odds_of};
 
 use crate::batch::{Batch, Part};
 use crate::{EncodedPaper, Mhcnn};
@@ -51,7 +51,12 @@ impl Mhcnn {
 
     /// [`attend`](Self::attend) for several papers in one pass, which is faster.
     pub fn attend_batch(&self, papers: &[&EncodedPaper]) -> Vec<Attention> {
-        let (model, batch) = (self.valid(), Batch::new(papers, self.config(), None));
+        let parts = BufferLimit::of_model(self).split(self, papers);
+        parts.into_iter().flat_map(|part| self.attend_part(part)).collect()
+    }
+
+    fn attend_part(&self, papers: &[&EncodedPaper]) -> Vec<Attention> {
+        let (model, batch) = (self.valid(), Batch::new(papers, self.config(), &mut Noise::none()));
         let (sentences, over_words) = model.sentence.forward_with_attention(&model.word_input(&batch));
         let (bodies, over_sentences) =
             model.section.forward_with_attention(&Ragged::lookup(sentences.clone(), batch.bodies.clone()));

@@ -9,30 +9,31 @@ use paper_train::Noise;
 use crate::{EncodedPaper, MhcnnConfig};
 
 /// Where a section's vector is: its row among the sentences, the authors' sums or the body sections.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub(crate) struct Part {
     pub section: Section,
     pub row: usize,
 }
 
-#[derive(Default)]
-pub(crate) struct Batch {
+/// Papers laid out for one pass of an [`Mhcnn`](crate::Mhcnn), by its
+/// [`batch`](paper_train::Classifier::batch).
+#[derive(Debug, Default)]
+pub struct Batch {
     /// The word ids of every title and sentence.
-    pub sentences: Sequences<u32>,
+    pub(crate) sentences: Sequences<u32>,
     /// How many of those each paper has.
-    pub sentence_counts: Vec<usize>,
+    pub(crate) sentence_counts: Vec<usize>,
     /// For each body section that is present, the numbers of its sentences.
-    pub bodies: Sequences<u32>,
+    pub(crate) bodies: Sequences<u32>,
     /// The ids of each author list that is present.
-    pub authors: Sequences<u32>,
+    pub(crate) authors: Sequences<u32>,
     /// Each paper's sections.
-    pub papers: Sequences<Part>,
+    pub(crate) papers: Sequences<Part>,
 }
 
 impl Batch {
-    /// With `noise`, words and sentences are dropped as `config` says.
-    pub fn new(papers: &[&EncodedPaper], config: &MhcnnConfig, mut noise: Option<&mut Noise>) -> Self {
-        let mut drops = |rate| noise.as_mut().is_some_and(|noise| noise.drops(rate));
+    /// Words and sentences are dropped as `config` says.
+    pub(crate) fn new(papers: &[&EncodedPaper], config: &MhcnnConfig, noise: &mut Noise) -> Self {
         let mut batch = Self::default();
         for paper in papers {
             let (mut parts, before, mut sentences) =
@@ -42,8 +43,9 @@ impl Batch {
                 for (index, words) in sentences.by_ref().take(run.len()).enumerate() {
                     // A section's last sentence stays if it would otherwise vanish.
                     let needed = index + 1 == run.len() && batch.sentences.len() == first;
-                    if needed || !drops(config.sentence_dropout) {
-                        let word = |&id| if drops(config.word_dropout) { Vocabulary::UNKNOWN } else { id };
+                    if needed || !noise.drops(config.sentence_dropout) {
+                        let word =
+                            |&id| if noise.drops(config.word_dropout) { Vocabulary::UNKNOWN } else { id };
                         batch.sentences.push(words.iter().map(word));
                     }
                 }

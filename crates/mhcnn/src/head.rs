@@ -3,7 +3,7 @@
 use attn_cnn::{Init, ParamSource};
 use burn::module::{Module, Param};
 use burn::tensor::Tensor;
-use paper_train::{Noise, cross_entropy};
+use paper_train::Noise;
 
 use crate::Error;
 
@@ -31,9 +31,7 @@ impl Head {
         vectors.matmul(self.weight.val()) + self.bias.val().unsqueeze()
     }
 
-    /// The mean cross-entropy, after dropout.
-    pub fn loss(&self, vectors: Tensor<2>, labels: &[bool], noise: &mut Noise) -> Tensor<1> {
-        let targets = labels.iter().map(|&label| (label, 1.0 / labels.len() as f32));
-        cross_entropy(self.logits(noise.dropout(vectors, self.dropout)), targets)
+    pub fn logits_after_dropout(&self, vectors: Tensor<2>, noise: &mut Noise) -> Tensor<2> {
+        self.logits(noise.dropout(vectors, self.dropout))
     }
 }

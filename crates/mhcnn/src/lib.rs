@@ -5,12 +5,14 @@ mod batch;
 mod config;
 mod encode;
 mod error;
+mod extent;
 mod flat;
 mod head;
 mod model;
 
 pub use attention::{Attention, SectionAttention, SentenceAttention};
 pub use attn_cnn::{Kernels, ParamSource, PoolingKind};
+pub use batch::Batch;
 pub use config::MhcnnConfig;
 pub use encode::{Cut, EncodedPaper, Lexicon};
 pub use error::Error;

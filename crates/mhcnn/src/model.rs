@@ -7,12 +7,13 @@ use attn_cnn::{
     Acnn, Embedding, EmbeddingConfig, Init, Kernels, ParamNames, ParamSource, Pooling, PoolingConfig, Ragged,
     Sequences,
 };
-use burn::module::{Module, Param};
+use burn::module::{Module, Param, ParamId};
 use burn::tensor::{Device, Gradients, Tensor, TensorData};
 use paper_corpus::{Paper, Section, Vocabulary};
 use paper_train::{Classifier, Noise, cross_entropy};
 
 use crate::batch::{Batch, Part};
+use crate::extent::Extent;
 use crate::head::Head;
 use crate::{EncodedPaper, Error, Lexicon, MhcnnConfig};
 
@@ -161,15 +162,20 @@ impl Mhcnn {
 
 impl Classifier for Mhcnn {
     type Example = EncodedPaper;
+    type Batch = Batch;
 
-    fn logits(&self, papers: &[&EncodedPaper]) -> Tensor<2> {
-        self.head.logits(self.forward(&Batch::new(papers, &self.config, None)).1)
+    fn batch(&self, papers: &[&EncodedPaper], noise: &mut Noise) -> Batch {
+        Batch::new(papers, &self.config, noise)
     }
 
-    fn loss(&self, papers: &[&EncodedPaper], labels: &[bool], noise: &mut Noise) -> Tensor<1> {
-        let batch = Batch::new(papers, &self.config, Some(noise));
-        let (sentences, papers) = self.forward(&batch);
-        let loss = self.head.loss(papers, labels, noise);
+    fn logits(&self, batch: &Batch, noise: &mut Noise) -> Tensor<2> {
+        self.head.logits_after_dropout(self.forward(batch).1, noise)
+    }
+
+    fn loss(&self, batch: &Batch, labels: &[bool], noise: &mut Noise) -> Tensor<1> {
+        let (sentences, papers) = self.forward(batch);
+        let targets = labels.iter().map(|&label| (label, 1.0 / labels.len() as f32));
+        let loss = cross_entropy(self.head.logits_after_dropout(papers, noise), targets);
         if self.config.sentence_loss == 0.0 || batch.sentences.is_empty() {
             return loss;
         }
@@ -183,5 +189,20 @@ impl Classifier for Mhcnn {
 
     fn tokens(paper: &EncodedPaper) -> usize {
         paper.tokens()
+    }
+
+    fn largest_tensor(&self, papers: &[&EncodedPaper]) -> usize {
+        let (config, size) = (&self.config, self.config.acnn(self.config.embedding).outputs());
+        let sentences = papers.iter().flat_map(|paper| paper.sentences.iter().map(<[_]>::len));
+        let sections =
+            papers.iter().flat_map(|paper| paper.origins.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len));
+        let of_words =
+            Extent::of(sentences, self.lexicon.words.len()).in_acnn(&config.acnn(config.embedding));
+        let of_sentences = Extent::of(sections, usize::MAX).in_acnn(&config.acnn(size));
+        of_words.max(of_sentences).max(papers.len() * config.max_authors.max(Section::ALL.len()) * size)
+    }
+
+    fn parameter_name(&self, id: ParamId) -> Option<&str> {
+        self.names.name(id)
     }
 }

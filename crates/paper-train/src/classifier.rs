@@ -1,39 +1,73 @@
 //! What the training loop needs of a model.
 
-use burn::module::Module;
+use burn::module::{Module, ParamId};
 use burn::tensor::activation::log_softmax;
 use burn::tensor::{Tensor, TensorData};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+
+use crate::{BufferLimit, Noise};
 
 /// Examples scored at a time. The more there are, the more often a word recurs, and it is convolved once.
 const BATCH: usize = 128;
 
-/// A model that sorts examples into two classes.
+/// A model that sorts examples into two classes. Only [`batch`](Self::batch) and [`logits`](Self::logits)
+/// must be written.
 pub trait Classifier: Module {
     /// One example, as the model reads it.
-    type Example;
+    type Example: Sync;
+    /// Several examples, laid out on the host for one pass.
+    type Batch: Send;
 
-    /// The scores of the negative and the positive class, without dropout.
+    /// Lays examples out, and applies any noise that works on the input, such as dropping words.
+    ///
+    /// It may run ahead on another thread, on an earlier copy of the model. So it makes no tensor and reads
+    /// no weight.
+    fn batch(&self, examples: &[&Self::Example], noise: &mut Noise) -> Self::Batch;
+
+    /// The scores of the negative and the positive class. All randomness must come from `noise`, which is
+    /// [`Noise::none`] outside training.
     ///
     /// # Shapes
-    /// - output: `[batch.len(), 2]`
-    fn logits(&self, batch: &[&Self::Example]) -> Tensor<2>;
+    /// - output: `[examples, 2]`
+    fn logits(&self, batch: &Self::Batch, noise: &mut Noise) -> Tensor<2>;
 
-    /// The loss to minimise. All its randomness must come from `noise`.
+    /// The loss to minimise, as a mean over the batch's examples. By default it is the cross-entropy.
     ///
     /// # Shapes
     /// - output: `[1]`
-    fn loss(&self, batch: &[&Self::Example], labels: &[bool], noise: &mut Noise) -> Tensor<1>;
+    fn loss(&self, batch: &Self::Batch, labels: &[bool], noise: &mut Noise) -> Tensor<1> {
+        let share = 1.0 / labels.len() as f32;
+        cross_entropy(self.logits(batch, noise), labels.iter().map(|&label| (label, share)))
+    }
 
     /// The example's size, for reporting speed.
-    fn tokens(example: &Self::Example) -> usize;
+    fn tokens(_example: &Self::Example) -> usize {
+        1
+    }
+
+    /// At most how many values the largest tensor holds in a pass over these examples. A batch that would
+    /// exceed the device's [`BufferLimit`] is split. By default none is.
+    fn largest_tensor(&self, _examples: &[&Self::Example]) -> usize {
+        0
+    }
+
+    /// A parameter's name in a [`Checkpoint`](crate::Checkpoint). By default it is the path of Rust's field
+    /// names, so that renaming a field orphans older checkpoints.
+    fn parameter_name(&self, _id: ParamId) -> Option<&str> {
+        None
+    }
 
     /// The log-odds of the positive class for each example.
     fn log_odds(&self, examples: &[Self::Example]) -> Vec<f64> {
-        let model = self.valid();
-        let batches = examples.chunks(BATCH).map(|batch| model.logits(&batch.iter().collect::<Vec<_>>()));
-        batches.flat_map(log_odds_of).collect()
+        self.log_odds_within(examples, BufferLimit::of_model(self))
+    }
+
+    /// [`log_odds`](Self::log_odds) under another limit than the device's own.
+    fn log_odds_within(&self, examples: &[Self::Example], limit: BufferLimit) -> Vec<f64> {
+        let (model, examples, noise) = (self.valid(), Vec::from_iter(examples), &mut Noise::none());
+        let parts = examples.chunks(BATCH).flat_map(|batch| limit.split(self, batch));
+        // Nothing is read until all is queued, so that a GPU works while the next part is laid out.
+        let logits: Vec<_> = parts.map(|part| model.logits(&model.batch(part, noise), noise)).collect();
+        logits.into_iter().flat_map(log_odds_of).collect()
     }
 }
 
@@ -54,39 +88,4 @@ pub fn cross_entropy(logits: Tensor<2>, targets: impl IntoIterator<Item = (bool,
     let weights: Vec<f32> = targets.into_iter().flat_map(pair).collect();
     let weights = Tensor::from_data(TensorData::new(weights, logits.shape()), &logits.device());
     (log_softmax(logits, 1) * weights).sum()
-}
-
-/// One update's randomness. burn's generator is global and differs by backend; this one depends on the
-/// seed and the step alone.
-#[derive(Debug)]
-pub struct Noise(ChaCha8Rng);
-
-impl Noise {
-    /// The randomness of update `step` in a run with this seed.
-    pub fn new(seed: u64, step: u64) -> Self {
-        let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        rng.set_stream(step);
-        Self(rng)
-    }
-
-    /// True with probability `rate`.
-    pub fn drops(&mut self, rate: f64) -> bool {
-        rate > 0.0 && f64::from(self.0.random::<f32>()) < rate
-    }
-
-    /// Zeroes each value with probability `rate`, and scales the rest to keep the mean.
-    pub fn dropout(&mut self, values: Tensor<2>, rate: f64) -> Tensor<2> {
-        if rate == 0.0 {
-            return values;
-        }
-        let (shape, kept) = (values.shape(), (1.0 / (1.0 - rate)) as f32);
-        let mask: Vec<f32> =
-            (0..shape.num_elements()).map(|_| if self.drops(rate) { 0.0 } else { kept }).collect();
-        let mask = Tensor::from_data(TensorData::new(mask, shape), &values.device());
-        values * mask
-    }
-
-    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
-        rand::seq::SliceRandom::shuffle(items, &mut self.0);
-    }
 }

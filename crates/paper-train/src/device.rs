@@ -62,6 +62,13 @@ impl DeviceChoice {
     }
 }
 
+/// Whether the device computes on the caller's own threads, so that nothing is gained by running ahead of it.
+pub(crate) fn is_cpu(device: &Device) -> bool {
+    [DeviceChoice::Cpu, DeviceChoice::NdArray]
+        .into_iter()
+        .any(|cpu| cpu.open().is_ok_and(|cpu| cpu == *device))
+}
+
 /// The default adapter and whether it is a software one. A process can register it only once.
 #[cfg(feature = "wgpu")]
 fn wgpu_adapter() -> &'static Result<(Device, bool), String> {

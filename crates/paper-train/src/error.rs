@@ -32,6 +32,12 @@ pub enum Error {
         /// Its value.
         value: f64,
     },
+    /// A checkpoint belongs to another run, or contradicts itself.
+    #[error("the checkpoint cannot be resumed: {0}")]
+    Resume(String),
+    /// The [`CheckpointSink`](crate::CheckpointSink) failed.
+    #[error(transparent)]
+    Checkpoint(Box<dyn std::error::Error + Send + Sync>),
     /// A score could not be computed.
     #[error(transparent)]
     Metric(#[from] MetricError),

@@ -90,7 +90,8 @@ pub trait Model: Classifier {
 
     /// The loss of one batch, and its gradients.
     fn learn(&self, papers: &[Paper], seed: u64) -> (Vec<f32>, Named) {
-        let loss = self.loss(&Vec::from_iter(&self.read(papers)), &labels(papers), &mut Noise::new(seed, 1));
+        let noise = &mut Noise::new(seed, 1);
+        let loss = self.loss(&self.batch(&Vec::from_iter(&self.read(papers)), noise), &labels(papers), noise);
         let gradients = self.named_gradients(&loss.backward());
         (values(loss), gradients)
     }

@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use attn_cnn::{
     Acnn, Conv, ConvConfig, Embedding, EmbeddingConfig, Init, Kernels, Lstm, LstmConfig, ParamNames,
-    ParamSource,
+    ParamSource, Sequences,
 };
-use burn::module::Module;
+use burn::module::{Module, ParamId};
 use burn::tensor::{Gradients, Tensor, TensorData};
 use paper_corpus::Paper;
 use paper_train::{Classifier, Noise};
@@ -19,6 +19,7 @@ pub use config::{FlatConfig, FlatKind};
 pub use lexicon::{FlatLexicon, joined_tokens};
 
 use crate::Error;
+use crate::extent::Extent;
 use crate::head::Head;
 
 #[derive(Module, Debug)]
@@ -124,8 +125,8 @@ impl Flat {
         read.map(|token| self.lexicon.words.id(&token)).collect()
     }
 
-    fn forward(&self, papers: &[&Vec<u32>]) -> Tensor<2> {
-        let input = self.words.forward(&papers.iter().map(|ids| ids.iter().copied()).collect());
+    fn forward(&self, papers: &Sequences<u32>) -> Tensor<2> {
+        let input = self.words.forward(papers);
         match &self.reader {
             Reader::Convolutional(cnn) => cnn.forward(&input),
             Reader::Recurrent(Recurrent { conv: None, lstm }) => lstm.forward(&input),
@@ -136,16 +137,32 @@ impl Flat {
 
 impl Classifier for Flat {
     type Example = Vec<u32>;
+    type Batch = Sequences<u32>;
 
-    fn logits(&self, papers: &[&Vec<u32>]) -> Tensor<2> {
-        self.head.logits(self.forward(papers))
+    fn batch(&self, papers: &[&Vec<u32>], _: &mut Noise) -> Sequences<u32> {
+        papers.iter().map(|ids| ids.iter().copied()).collect()
     }
 
-    fn loss(&self, papers: &[&Vec<u32>], labels: &[bool], noise: &mut Noise) -> Tensor<1> {
-        self.head.loss(self.forward(papers), labels, noise)
+    fn logits(&self, batch: &Sequences<u32>, noise: &mut Noise) -> Tensor<2> {
+        self.head.logits_after_dropout(self.forward(batch), noise)
     }
 
     fn tokens(paper: &Vec<u32>) -> usize {
         paper.len()
+    }
+
+    fn largest_tensor(&self, papers: &[&Vec<u32>]) -> usize {
+        let extent = Extent::of(papers.iter().map(|ids| ids.len()), self.lexicon.words.len());
+        // The LSTM has four gates.
+        let in_lstm = extent.with_features(self.config.embedding.max(4 * self.config.hidden));
+        match self.config.kind {
+            FlatKind::Cnn => extent.in_acnn(&self.config.cnn()),
+            FlatKind::Lstm => in_lstm,
+            FlatKind::CLstm => in_lstm.max(extent.in_acnn(&self.config.cnn())),
+        }
+    }
+
+    fn parameter_name(&self, id: ParamId) -> Option<&str> {
+        self.names.name(id)
     }
 }

@@ -46,6 +46,7 @@ pub(super) fn sum_of_squares(gradient: &Tensor<1>) -> Option<f64> {
 pub(super) fn update(
     value: Tensor<1>,
     gradient: &FlexTensor,
+    scale: f32,
     moments: Moments,
     factors: Factors,
 ) -> (Tensor<1>, Moments) {
@@ -60,7 +61,7 @@ pub(super) fn update(
     pieces.into_par_iter().for_each(|(values, means, squares, gradients)| {
         Arch::new().dispatch(
             #[inline(always)]
-            || update_piece(values, means, squares, gradients, factors),
+            || update_piece(values, means, squares, gradients, scale, factors),
         );
     });
     let [value, mean, square] = [value, mean, square].map(Tensor::from_primitive::<Flex>);
@@ -73,11 +74,12 @@ fn update_piece(
     means: &mut [f32],
     squares: &mut [f32],
     gradients: &[f32],
+    scale: f32,
     factors: Factors,
 ) {
     let flush = |x: f32| if x.abs() < NEGLIGIBLE { 0.0 } else { x };
     for (((value, mean), square), gradient) in values.iter_mut().zip(means).zip(squares).zip(gradients) {
-        let gradient = gradient * factors.gradient;
+        let gradient = gradient * scale;
         *mean = flush(*mean * MEAN_DECAY as f32 + gradient * (1.0 - MEAN_DECAY) as f32);
         *square = flush(*square * SQUARE_DECAY as f32 + gradient * gradient * (1.0 - SQUARE_DECAY) as f32);
         *value -= *mean * factors.step / (square.sqrt() * factors.root + EPSILON);

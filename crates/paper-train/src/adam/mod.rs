@@ -11,6 +11,8 @@ use burn::tensor::{Gradients, Tensor};
 const MEAN_DECAY: f64 = 0.9;
 const SQUARE_DECAY: f64 = 0.999;
 const EPSILON: f32 = 1e-8;
+/// Added to the norm before dividing by it, as in PyTorch.
+const NORM_EPSILON: f64 = 1e-6;
 
 /// Adam with PyTorch's constants, after scaling all gradients together to a largest norm.
 ///
@@ -25,16 +27,21 @@ pub struct Adam {
 
 /// One parameter's running means, flat.
 #[derive(Debug)]
-struct Moments {
-    steps: i32,
-    mean: Tensor<1>,
-    square: Tensor<1>,
+pub(crate) struct Moments {
+    pub steps: i32,
+    pub mean: Tensor<1>,
+    pub square: Tensor<1>,
+}
+
+/// What clipping multiplies every gradient by. It stays where the norm was computed.
+enum Scale {
+    Host(f32),
+    Device(Tensor<1>),
 }
 
 /// The scalars of one parameter's update.
 #[derive(Clone, Copy)]
 struct Factors {
-    gradient: f32,
     step: f32,
     root: f32,
 }
@@ -45,35 +52,59 @@ impl Adam {
         Self { learning_rate, clip_norm, moments: HashMap::new() }
     }
 
-    /// Updates each parameter that has a gradient. It also returns the gradients' norm before clipping;
-    /// if that is not finite, nothing is updated.
-    pub fn step<M: Module>(&mut self, model: M, gradients: Gradients) -> (M, f64) {
+    /// Updates each parameter that has a gradient, and reads nothing back from the device. It also returns
+    /// the gradients' norm before clipping; if that is not finite, discard the model and the optimizer.
+    ///
+    /// # Shapes
+    /// - the norm: `[1]`
+    pub fn step<M: Module>(&mut self, model: M, gradients: Gradients) -> (M, Tensor<1>) {
         let mut taken = Take { gradients, flat: Vec::new() };
         model.visit(&mut taken);
-        let norm = sum_of_squares(taken.flat.iter().map(|(_, gradient)| gradient)).sqrt();
-        if !norm.is_finite() {
-            return (model, norm);
-        }
-        let scale = (self.clip_norm / (norm + 1e-6)).min(1.0) as f32;
+        let (norm, scale) = self.clip(&model, taken.flat.iter().map(|(_, gradient)| gradient));
         let gradients = taken.flat.into_iter().collect();
         (model.map(&mut Update { adam: self, gradients, scale }), norm)
     }
-}
 
-fn sum_of_squares<'a>(gradients: impl Iterator<Item = &'a Tensor<1>>) -> f64 {
-    let (mut on_host, mut on_device) = (Vec::<f64>::new(), Vec::new());
-    for gradient in gradients {
-        #[cfg(feature = "flex")]
-        let fused = fused::sum_of_squares(gradient);
-        #[cfg(not(feature = "flex"))]
-        let fused = None;
-        match fused {
-            Some(sum) => on_host.push(sum),
-            None => on_device.push(gradient.clone().square().sum()),
+    /// `None` for a parameter that has never had a gradient.
+    pub(crate) fn moments(&self, id: ParamId) -> Option<&Moments> {
+        self.moments.get(&id)
+    }
+
+    pub(crate) fn set_moments(&mut self, id: ParamId, moments: Moments) {
+        self.moments.insert(id, moments);
+    }
+
+    fn clip<'a>(
+        &self,
+        model: &impl Module,
+        gradients: impl Iterator<Item = &'a Tensor<1>>,
+    ) -> (Tensor<1>, Scale) {
+        let (mut on_host, mut on_device) = (Vec::<f64>::new(), Vec::new());
+        for gradient in gradients {
+            #[cfg(feature = "flex")]
+            let fused = fused::sum_of_squares(gradient);
+            #[cfg(not(feature = "flex"))]
+            let fused = None;
+            match fused {
+                Some(sum) => on_host.push(sum),
+                None => on_device.push(gradient.clone().square().sum()),
+            }
+        }
+        let on_host: f64 = on_host.iter().sum();
+        match on_device.into_iter().reduce(|a, b| a + b) {
+            Some(sum) => {
+                let norm = (sum + on_host).sqrt();
+                // A shader may mishandle infinity.
+                let largest = self.clip_norm.min(1e30);
+                (norm.clone(), Scale::Device(((norm + NORM_EPSILON).recip() * largest).clamp_max(1.0)))
+            }
+            None => {
+                let (norm, device) = (on_host.sqrt(), model.devices().pop().unwrap_or_default());
+                let scale = (self.clip_norm / (norm + NORM_EPSILON)).min(1.0) as f32;
+                (Tensor::from_data([norm as f32], &device.without_autodiff()), Scale::Host(scale))
+            }
         }
     }
-    on_host.extend(on_device.into_iter().reduce(|a, b| a + b).map(Tensor::into_scalar::<f64>));
-    on_host.iter().sum()
 }
 
 /// Takes the gradients out in the module's own order, so that their sum repeats exactly.
@@ -100,7 +131,7 @@ fn flatten<const D: usize>(tensor: Tensor<D>) -> Tensor<1> {
 struct Update<'a> {
     adam: &'a mut Adam,
     gradients: HashMap<ParamId, Tensor<1>>,
-    scale: f32,
+    scale: Scale,
 }
 
 impl ModuleMapper for Update<'_> {
@@ -113,13 +144,12 @@ impl ModuleMapper for Update<'_> {
         });
         moments.steps += 1;
         let factors = Factors {
-            gradient: self.scale,
             step: (self.adam.learning_rate / (1.0 - MEAN_DECAY.powi(moments.steps))) as f32,
             root: (1.0 - SQUARE_DECAY.powi(moments.steps)).sqrt().recip() as f32,
         };
         param.map(|value| {
             let (shape, device) = (value.shape(), value.device());
-            let (value, moments) = update(flatten(value.inner()), gradient, moments, factors);
+            let (value, moments) = update(flatten(value.inner()), gradient, &self.scale, moments, factors);
             self.adam.moments.insert(id, moments);
             let value = value.reshape(shape).autodiff();
             match device.gradient_checkpointing_strategy() {
@@ -130,12 +160,21 @@ impl ModuleMapper for Update<'_> {
     }
 }
 
-fn update(value: Tensor<1>, gradient: Tensor<1>, moments: Moments, factors: Factors) -> (Tensor<1>, Moments) {
+fn update(
+    value: Tensor<1>,
+    gradient: Tensor<1>,
+    scale: &Scale,
+    moments: Moments,
+    factors: Factors,
+) -> (Tensor<1>, Moments) {
     #[cfg(feature = "flex")]
-    if let Some(gradient) = fused::on_flex(&gradient) {
-        return fused::update(value, &gradient, moments, factors);
+    if let (Scale::Host(scale), Some(gradient)) = (scale, fused::on_flex(&gradient)) {
+        return fused::update(value, &gradient, *scale, moments, factors);
     }
-    let gradient = gradient * factors.gradient;
+    let gradient = match scale {
+        Scale::Host(scale) => gradient * *scale,
+        Scale::Device(scale) => gradient * scale.clone(),
+    };
     let mean = moments.mean * MEAN_DECAY + gradient.clone() * (1.0 - MEAN_DECAY);
     let square = moments.square * SQUARE_DECAY + gradient.square() * (1.0 - SQUARE_DECAY);
     let change = mean.clone() * factors.step / (square.clone().sqrt() * factors.root + EPSILON);

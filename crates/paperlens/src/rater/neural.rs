@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use burn::tensor::{Device, TensorData};
 use mhcnn::{Attention, Cut, EncodedPaper, Flat, FlatLexicon, Lexicon, Mhcnn, ParamSource, WORD_VECTORS};
 use paper_corpus::{Paper, Vocabulary};
-use paper_train::{Classifier, Labelled, ModelFile, ModelFileError, Progress, fit};
+use paper_train::{Classifier, Labelled, ModelFile, ModelFileError, Progress, Trainer};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -18,7 +18,7 @@ use crate::{RaterConfig, Result};
 pub(crate) const BATCH: usize = 128;
 
 /// A neural model of papers.
-pub(crate) trait Network: Classifier<Example: Send + Sync> + Sync {
+pub(crate) trait Network: Classifier<Example: Send> + Sync {
     /// Its settings and vocabularies.
     type Header: Serialize + DeserializeOwned;
 
@@ -36,7 +36,8 @@ pub(crate) trait Network: Classifier<Example: Send + Sync> + Sync {
         let (train, validation) = (model.examples(&job.train.papers), model.examples(&job.validation.papers));
         let (train, validation) =
             (Labelled::new(&train, &job.train.labels), Labelled::new(&validation, &job.validation.labels));
-        let (model, history) = fit(model, train, validation, &job.config.train, job.config.seed, report)?;
+        let trainer = Trainer::new(&job.config.train).with_seed(job.config.seed).with_progress(report);
+        let (model, history) = trainer.fit(model, train, validation)?;
         Ok(Trained::new(model, vec![history]))
     }
 

@@ -1,0 +1,54 @@
+//! Keeping a batch within a device's buffers.
+
+use burn::module::Module;
+use burn::tensor::Device;
+
+use crate::Classifier;
+
+/// The size of the largest tensor that a device can hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct BufferLimit {
+    bytes: usize,
+}
+
+impl BufferLimit {
+    /// No batch is ever split.
+    pub const NONE: Self = Self::bytes(usize::MAX);
+
+    /// A limit of one's own, for example to save memory.
+    pub const fn bytes(bytes: usize) -> Self {
+        Self { bytes }
+    }
+
+    /// What a wgpu adapter reports. The CPU has no limit.
+    pub fn of(device: &Device) -> Self {
+        match device.clone().without_autodiff().as_dispatch() {
+            #[cfg(feature = "wgpu")]
+            burn::backend::DispatchDevice::Cube(device) => {
+                // Kernels address a buffer in 32 bits, whatever the adapter allows.
+                Self::bytes(device.client().properties().memory.max_page_size.min(i32::MAX as u64) as usize)
+            }
+            _ => Self::NONE,
+        }
+    }
+
+    /// That of the device which holds `model`.
+    pub fn of_model(model: &impl Module) -> Self {
+        model.devices().first().map_or(Self::NONE, Self::of)
+    }
+
+    /// Halves `examples` until each part's [`largest_tensor`](Classifier::largest_tensor) fits. The parts
+    /// keep their order, and one example is never split.
+    pub fn split<'a, 'e, M: Classifier>(
+        self,
+        model: &M,
+        examples: &'a [&'e M::Example],
+    ) -> Vec<&'a [&'e M::Example]> {
+        let fits = || model.largest_tensor(examples).saturating_mul(size_of::<f32>()) <= self.bytes;
+        if self == Self::NONE || examples.len() <= 1 || fits() {
+            return vec![examples];
+        }
+        let (first, second) = examples.split_at(examples.len() / 2);
+        [self.split(model, first), self.split(model, second)].concat()
+    }
+}

@@ -1,0 +1,121 @@
+//! A run's state, and what changes it.
+
+use std::sync::Arc;
+
+use burn::module::{ModuleVisitor, Param};
+use burn::tensor::{Gradients, Tensor, Transaction};
+
+use super::feed::Update;
+use crate::{
+    Adam, BufferLimit, Classifier, Error, History, Labelled, Selection, TrainConfig, Validation, metrics,
+    probability,
+};
+
+/// Everything that the rest of a run depends on, besides its examples and settings.
+pub(super) struct Run<M> {
+    pub model: M,
+    pub adam: Adam,
+    /// The updates made.
+    pub step: usize,
+    pub order: Arc<Vec<usize>>,
+    pub best: Option<M>,
+    pub history: History,
+    /// The losses since the last validation.
+    pub losses: Vec<f64>,
+    /// The loss and the gradients' norm of the latest updates, still on the device.
+    pub unread: Vec<[Tensor<1>; 2]>,
+}
+
+impl<M: Classifier> Run<M> {
+    pub fn new(model: M, examples: usize, config: &TrainConfig) -> Self {
+        Self {
+            model: model.train(),
+            adam: Adam::new(config.learning_rate, config.clip_norm),
+            step: 0,
+            order: Arc::new((0..examples).collect()),
+            best: None,
+            history: History::default(),
+            losses: Vec::new(),
+            unread: Vec::new(),
+        }
+    }
+
+    /// Queues one update on the device, and reads nothing back.
+    pub fn update(mut self, Update { parts, mut noise, tokens, order }: Update<M>) -> Self {
+        let examples: usize = parts.iter().map(|(_, labels)| labels.len()).sum();
+        let passes = parts.into_iter().map(|(batch, labels)| {
+            noise.begin_part();
+            let mean = self.model.loss(&batch, &labels, &mut noise);
+            let loss =
+                if labels.len() == examples { mean } else { mean * (labels.len() as f64 / examples as f64) };
+            (loss.backward(), loss.inner())
+        });
+        let whole = passes.reduce(|(mut total, loss), (part, more)| {
+            self.model.visit(&mut Add { total: &mut total, part });
+            (total, loss + more)
+        });
+        let (gradients, loss) = whole.expect("a batch has at least one part");
+        let norm;
+        (self.model, norm) = self.adam.step(self.model, gradients);
+        self.unread.push([loss, norm]);
+        self.history.tokens = self.history.tokens.saturating_add(tokens);
+        Self { step: self.step + 1, order, ..self }
+    }
+
+    /// Waits for the device, and gives each unread update's step and loss. It fails at the first that diverged.
+    pub fn read(&mut self) -> Result<Vec<(usize, f64)>, Error> {
+        let first = self.step + 1 - self.unread.len();
+        let values =
+            self.unread.drain(..).flatten().fold(Transaction::default(), Transaction::register).execute();
+        let values: Vec<f64> = values.iter().flat_map(|data| data.iter::<f64>()).collect();
+        let check = |(step, &[loss, norm]): (usize, &[f64; 2])| {
+            self.losses.push(finite(step, "loss", loss)?);
+            finite(step, "gradient's norm", norm).map(|_| (step, loss))
+        };
+        (first..).zip(values.as_chunks().0).map(check).collect()
+    }
+
+    /// Scores the model, and keeps it if it is the best so far.
+    pub fn validate(
+        &mut self,
+        data: Labelled<M::Example>,
+        select: Selection,
+        limit: BufferLimit,
+    ) -> Result<Validation, Error> {
+        let (step, losses) = (self.step, std::mem::take(&mut self.losses));
+        let log_odds = self.model.log_odds_within(data.examples, limit);
+        let probabilities =
+            log_odds.iter().map(|&value| finite(step, "validation score", value).map(probability));
+        let probabilities = probabilities.collect::<Result<Vec<_>, _>>()?;
+        let validation = Validation {
+            step,
+            train_loss: losses.iter().sum::<f64>() / losses.len() as f64,
+            accuracy: metrics::accuracy(&probabilities, data.labels)?,
+            auc: metrics::auc(&log_odds, data.labels)?,
+        };
+        if self.history.add(validation, select) {
+            self.best = Some(self.model.valid());
+        }
+        Ok(validation)
+    }
+}
+
+pub(super) fn finite(step: usize, quantity: &'static str, value: f64) -> Result<f64, Error> {
+    if value.is_finite() { Ok(value) } else { Err(Error::NotFinite { step, quantity, value }) }
+}
+
+/// Adds one part's gradients to those of the parts before it.
+struct Add<'a> {
+    total: &'a mut Gradients,
+    part: Gradients,
+}
+
+impl ModuleVisitor for Add<'_> {
+    fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
+        let value = param.val();
+        if let Some(more) = value.grad_remove(&mut self.part) {
+            let sum = value.grad_remove(self.total).into_iter().fold(more, |more, total| total + more);
+            value.grad_replace(self.total, sum);
+        }
+    }
+}
