@@ -132,6 +132,18 @@ fn other_files_are_told_apart() {
     );
 }
 
+#[test]
+fn a_file_serves_only_its_own_task_and_preprocessing() {
+    let bytes = ModelFile::for_task("rating", 3).to_bytes(Precision::F32).unwrap();
+    let open = |task, version| ModelFile::from_bytes(&bytes).unwrap().require_task(task, version);
+    assert!(open("rating", 3).is_ok());
+    assert_eq!(open("linking", 3).unwrap_err().to_string(), "this file is for rating, not for linking");
+    assert_eq!(
+        open("rating", 2).unwrap_err().to_string(),
+        "the model needs preprocessing version 3, and this release has 2"
+    );
+}
+
 /// Otherwise a save would replace a good file with one that cannot be loaded.
 #[test]
 fn what_could_not_be_read_back_is_not_written() {

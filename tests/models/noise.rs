@@ -26,7 +26,7 @@ fn zero_rows(gradients: &Named, name: &str) -> Vec<bool> {
 
 fn dropout_zeroes_its_share_and_scales_the_rest(backend: Backend) {
     let drop = |backend: Backend, seed, step| {
-        values(Noise::new(seed, step).dropout(Tensor::full([40, 50], 3.0, &backend.device()), 0.25))
+        values(Noise::new(seed, step).dropout(Tensor::<2>::full([40, 50], 3.0, &backend.device()), 0.25))
     };
     let dropped = drop(backend, 1, 1);
     assert!(dropped.iter().all(|&value| value == 0.0 || value == 4.0));

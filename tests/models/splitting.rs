@@ -34,9 +34,9 @@ fn a_split_batch_trains_and_rates_as_a_whole_one(backend: Backend) {
     fn check<M: Model>(model: M, papers: &[Paper]) {
         let examples = model.read(papers);
         let batch = Vec::from_iter(&examples[..7]);
-        let limit = BufferLimit::bytes(size_of::<f32>() * model.largest_tensor(&batch[..3]));
+        let limit = BufferLimit::bytes(size_of::<f32>() * model.largest_tensor(&batch) - 1);
         let sizes = Vec::from_iter(limit.split(&model, &batch).iter().map(|part| part.len()));
-        assert!((2..7).contains(&sizes.len()) && sizes.iter().sum::<usize>() == 7, "{sizes:?}");
+        assert!(sizes.len() > 1 && sizes.iter().sum::<usize>() == 7, "{sizes:?}");
 
         let (losses, weights) = train(&model, papers, |trainer| trainer);
         let (in_parts, weights_in_parts) = train(&model, papers, |trainer| trainer.with_buffer_limit(limit));

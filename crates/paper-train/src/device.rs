@@ -26,6 +26,10 @@ pub enum DeviceChoice {
 impl DeviceChoice {
     const ALL: [Self; 4] = [Self::Auto, Self::Cpu, Self::NdArray, Self::Wgpu];
 
+    pub(crate) fn names() -> String {
+        Self::ALL.map(Self::name).join(", ")
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",
@@ -88,11 +92,10 @@ impl fmt::Display for DeviceChoice {
 }
 
 impl FromStr for DeviceChoice {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        Self::ALL.into_iter().find(|choice| choice.name() == text).ok_or_else(|| {
-            format!("unknown device `{text}`; expected one of {}", Self::ALL.map(Self::name).join(", "))
-        })
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let unknown = || Error::UnknownDevice { name: text.to_owned() };
+        Self::ALL.into_iter().find(|choice| choice.name() == text).ok_or_else(unknown)
     }
 }

@@ -1,5 +1,6 @@
 //! Why training, or opening a device, failed.
 
+use crate::DeviceChoice;
 use crate::metrics::MetricError;
 
 /// A failure to train.
@@ -41,6 +42,12 @@ pub enum Error {
     /// A score could not be computed.
     #[error(transparent)]
     Metric(#[from] MetricError),
+    /// No [`DeviceChoice`] has this name.
+    #[error("unknown device `{name}`; expected one of {}", DeviceChoice::names())]
+    UnknownDevice {
+        /// What was asked for.
+        name: String,
+    },
     /// The device is not in this build, or not on this machine.
     #[error("device `{name}` is not available: {cause}")]
     Device {

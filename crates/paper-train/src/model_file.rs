@@ -14,6 +14,8 @@ use sha2::{Digest, Sha256};
 /// The one key of safetensors' metadata that we use. Several would be written in a random order.
 const KEY: &str = "paperlens";
 const FORMAT_VERSION: u64 = 1;
+const TASK: &str = "task";
+const PREPROCESSING: &str = "preprocessing_version";
 
 /// Why bytes are not a model that this release can use. The caller knows the file's name.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -30,6 +32,22 @@ pub enum ModelFileError {
         "the model file has format version {0}, and this release reads up to {FORMAT_VERSION}; upgrade Paperlens"
     )]
     Newer(u64),
+    /// It is sound, but made for something else.
+    #[error("this file is for {found}, not for {needed}")]
+    Task {
+        /// The file's task.
+        found: String,
+        /// The reader's.
+        needed: String,
+    },
+    /// The model learned from text that was prepared in another way.
+    #[error("the model needs preprocessing version {found}, and this release has {needed}")]
+    Preprocessing {
+        /// The file's version.
+        found: u32,
+        /// The reader's.
+        needed: u32,
+    },
 }
 
 impl ModelFileError {
@@ -70,6 +88,24 @@ struct Header {
 const BLANK: &str = "0000000000000000000000000000000000000000000000000000000000000000";
 
 impl ModelFile {
+    /// An empty file that says what it is for, such as "rating", and how its model's text is prepared.
+    pub fn for_task(task: &str, preprocessing_version: u32) -> Self {
+        let fields = [(TASK, task.into()), (PREPROCESSING, preprocessing_version.into())];
+        Self { fields: fields.map(|(name, value)| (name.to_owned(), value)).into(), ..Self::default() }
+    }
+
+    /// Refuses the file unless [`for_task`](Self::for_task) began it with the same values.
+    pub fn require_task(mut self, task: &str, preprocessing_version: u32) -> Result<Self, ModelFileError> {
+        let found: String = self.take(TASK)?;
+        if found != task {
+            return Err(ModelFileError::Task { found, needed: task.to_owned() });
+        }
+        match self.take(PREPROCESSING)? {
+            found if found == preprocessing_version => Ok(self),
+            found => Err(ModelFileError::Preprocessing { found, needed: preprocessing_version }),
+        }
+    }
+
     /// Stores a field.
     pub fn put(&mut self, name: &str, value: &impl Serialize) -> Result<(), ModelFileError> {
         self.fields.insert(name.to_owned(), serde_json::to_value(value).map_err(ModelFileError::damaged)?);

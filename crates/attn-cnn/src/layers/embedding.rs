@@ -40,6 +40,7 @@ impl EmbeddingConfig {
 
 /// A learned vector for each token id.
 #[derive(Module, Debug)]
+#[non_exhaustive]
 pub struct Embedding {
     /// The vectors, `[vocabulary, features]`.
     pub weight: Param<Tensor<2>>,

@@ -11,6 +11,7 @@ use super::model::Model;
 use crate::draft::Draft;
 use crate::{Error, Rater, RaterConfig, Result};
 
+const TASK: &str = "rating";
 const BUILT_IN: &[u8] = include_bytes!("../../models/rater.safetensors");
 
 impl Rater {
@@ -41,9 +42,7 @@ impl Rater {
     }
 
     fn encode(&self) -> std::result::Result<Vec<u8>, ModelFileError> {
-        let mut file = ModelFile::default();
-        file.put("task", &"rating")?;
-        file.put("preprocessing_version", &PREPROCESSING_VERSION)?;
+        let mut file = ModelFile::for_task(TASK, PREPROCESSING_VERSION);
         file.put("config", &self.config)?;
         file.put("record", &self.record)?;
         self.model.store(&mut file)?;
@@ -51,18 +50,7 @@ impl Rater {
     }
 
     fn decode(bytes: &[u8], device: &Device) -> std::result::Result<Self, ModelFileError> {
-        let mut file = ModelFile::from_bytes(bytes)?;
-        let task: String = file.take("task")?;
-        if task != "rating" {
-            return Err(ModelFileError::Foreign(format!("it is a model for {task}, not for rating")));
-        }
-        let version: u32 = file.take("preprocessing_version")?;
-        if version != PREPROCESSING_VERSION {
-            let cause = format!(
-                "it needs preprocessing version {version}, and this release has {PREPROCESSING_VERSION}"
-            );
-            return Err(ModelFileError::Foreign(cause));
-        }
+        let mut file = ModelFile::from_bytes(bytes)?.require_task(TASK, PREPROCESSING_VERSION)?;
         let config: RaterConfig = file.take("config")?;
         Ok(Self {
             model: Model::load(config.kind(), &mut file, device)?,
