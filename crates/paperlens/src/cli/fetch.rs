@@ -13,7 +13,7 @@ pub(super) struct Arguments {
     /// The data set
     #[arg(value_parser = PossibleValuesParser::new(fetch::names()))]
     name: String,
-    /// The folder for NAME.jsonl. Source files are kept in its `sources` folder
+    /// The folder for NAME.jsonl, or for the folder NAME. Source files are kept in its `sources` folder
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// A folder or an http(s) address that holds the source files at OWNER/REPO/COMMIT/PATH
@@ -33,11 +33,10 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
         "source files: {} fetched, {} already there",
         fetched.new_files, fetched.kept_files
     ));
-    console::print(format_args!(
-        "{}: {} papers, {} accepted",
-        fetched.path.display(),
-        fetched.papers,
-        fetched.accepted
-    ))?;
+    let content = match fetched.papers {
+        0 => format!("{} files", fetched.new_files + fetched.kept_files),
+        papers => format!("{papers} papers, {} accepted", fetched.accepted),
+    };
+    console::print(format_args!("{}: {content}", fetched.path.display()))?;
     Ok(ExitCode::SUCCESS)
 }

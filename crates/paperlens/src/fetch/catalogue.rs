@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use paper_corpus::{Corpus, iclr};
 use sha2::{Digest, Sha256};
 
-use super::Fetched;
+use super::{FetchError, Fetched, read_file};
 
 pub(super) struct DataSet<'a> {
     pub name: &'a str,
     /// A line `OWNER/REPO/COMMIT/FOLDER/`, then `SHA256 BYTES NAME` for each file in that folder, and so on.
     pub pins: &'a str,
     /// Given the folder of source files and `DIR/NAME`, writes the data set.
-    pub build: fn(&Path, &Path) -> paper_corpus::Result<Fetched>,
+    pub build: fn(&Path, &Path) -> Result<Fetched, FetchError>,
 }
 
-pub(super) const DATA_SETS: [DataSet; 2] = [
+pub(super) const DATA_SETS: [DataSet; 4] = [
     DataSet {
         name: "iclr-abstracts",
         pins: include_str!("pins/iclr-abstracts.txt"),
@@ -26,9 +26,23 @@ pub(super) const DATA_SETS: [DataSet; 2] = [
         pins: include_str!("pins/iclr-fulltext.txt"),
         build: |sources, stem| write_corpus(&iclr::fulltext(sources)?, stem),
     },
+    DataSet { name: "scisumm", pins: SCISUMM, build: |sources, folder| copy_files(SCISUMM, sources, folder) },
+    DataSet { name: "msrp", pins: MSRP, build: |sources, folder| copy_files(MSRP, sources, folder) },
 ];
+const SCISUMM: &str = include_str!("pins/scisumm.txt");
+const MSRP: &str = include_str!("pins/msrp.txt");
 
-pub(super) fn write_corpus(corpus: &Corpus, stem: &Path) -> paper_corpus::Result<Fetched> {
+/// Lays the files out in `folder` as their repository has them.
+pub(super) fn copy_files(pins: &str, sources: &Path, folder: &Path) -> Result<Fetched, FetchError> {
+    for pin in parse_pins(pins) {
+        let content = read_file(&pin, sources)?;
+        let path = pin.path.split('/').skip(3).fold(folder.to_owned(), |path, part| path.join(part));
+        paper_corpus::write_atomically(path, |file| file.write_all(&content))?;
+    }
+    Ok(Fetched { path: folder.into(), ..Fetched::default() })
+}
+
+pub(super) fn write_corpus(corpus: &Corpus, stem: &Path) -> Result<Fetched, FetchError> {
     let path = stem.with_extension("jsonl");
     corpus.write(&path)?;
     let accepted = corpus.papers().iter().filter(|paper| paper.accepted == Some(true)).count();
@@ -43,20 +57,18 @@ pub(super) struct Pin<'a> {
     sha256: &'a str,
 }
 
-impl<'a> DataSet<'a> {
-    pub fn pins(&self) -> Vec<Pin<'a>> {
-        let mut folder = "";
-        let pin = |line: &'a str| {
-            if line.ends_with('/') {
-                folder = line;
-                return None;
-            }
-            let (sha256, rest) = line.split_once(' ')?;
-            let (bytes, name) = rest.split_once(' ')?;
-            Some(Pin { path: format!("{folder}{name}"), bytes: bytes.parse().ok()?, sha256 })
-        };
-        self.pins.lines().filter_map(pin).collect()
-    }
+pub(super) fn parse_pins<'a>(pins: &'a str) -> Vec<Pin<'a>> {
+    let mut folder = "";
+    let pin = |line: &'a str| {
+        if line.ends_with('/') {
+            folder = line;
+            return None;
+        }
+        let (sha256, rest) = line.split_once(' ')?;
+        let (bytes, name) = rest.split_once(' ')?;
+        Some(Pin { path: format!("{folder}{name}"), bytes: bytes.parse().ok()?, sha256 })
+    };
+    pins.lines().filter_map(pin).collect()
 }
 
 impl Pin<'_> {

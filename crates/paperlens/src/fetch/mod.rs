@@ -22,7 +22,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use catalogue::{DATA_SETS, DataSet, Pin};
+use catalogue::{DATA_SETS, DataSet, Pin, parse_pins};
 
 const ORIGIN: &str = "https://raw.githubusercontent.com";
 /// Files in flight.
@@ -94,9 +94,9 @@ pub struct Progress {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fetched {
-    /// The corpus file.
+    /// The corpus file, or the folder of a data set that keeps its own layout.
     pub path: PathBuf,
-    /// The papers in it.
+    /// The papers in a corpus file; 0 for a folder.
     pub papers: usize,
     /// Those of them that were accepted.
     pub accepted: usize,
@@ -139,7 +139,8 @@ pub enum FetchError {
 type Get<'a> = Box<dyn Fn(&Pin) -> Result<Vec<u8>, FetchError> + Sync + 'a>;
 
 impl Fetcher {
-    /// Writes `out/NAME.jsonl`, and keeps its source files under `out/sources`.
+    /// Writes `out/NAME.jsonl`, or for `scisumm` and `msrp` the folder `out/NAME`. Source files are kept under
+    /// `out/sources`.
     ///
     /// Every source file is checked against its pinned SHA-256. One that is already there is not fetched again.
     ///
@@ -164,7 +165,7 @@ impl Fetcher {
         out: &Path,
         progress: impl FnMut(Progress) + Send,
     ) -> Result<Fetched, FetchError> {
-        let (pins, sources, get) = (set.pins(), out.join("sources"), self.getter());
+        let (pins, sources, get) = (parse_pins(set.pins), out.join("sources"), self.getter());
         let (next, new_files, failure) = (AtomicUsize::new(0), AtomicUsize::new(0), OnceLock::new());
         let progress = Mutex::new((0, progress));
         let work = || -> Result<(), FetchError> {

@@ -44,16 +44,31 @@ fn folder_with(content: &str) -> tempfile::TempDir {
 
 #[test]
 fn every_pin_is_read() {
-    let sizes = DATA_SETS.map(|set| (set.name, set.pins().len()));
-    assert_eq!(sizes, [("iclr-abstracts", 8), ("iclr-fulltext", 1996)]);
+    let sizes = DATA_SETS.map(|set| (set.name, parse_pins(set.pins).len()));
+    assert_eq!(sizes, [("iclr-abstracts", 8), ("iclr-fulltext", 1996), ("scisumm", 392), ("msrp", 3)]);
     assert_eq!(catalogue::sha256(b"abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+}
+
+#[test]
+fn a_folder_is_laid_out_as_its_repository() {
+    let (sources, out) = (folder_with(PAPER), tempfile::tempdir().unwrap());
+    let pins = format!(
+        "owner/repo/commit/\n{} {} one paper.jsonl",
+        catalogue::sha256(PAPER.as_bytes()),
+        PAPER.len()
+    );
+    let folder = catalogue::copy_files(&pins, sources.path(), &out.path().join("tiny")).unwrap().path;
+    assert_eq!(fs::read_to_string(folder.join("one paper.jsonl")).unwrap(), PAPER);
 }
 
 #[test]
 fn an_unknown_name_lists_the_known_ones() {
     let fetcher = Fetcher { mirror: "no-such-folder".into(), ..Fetcher::default() };
     let message = fetcher.fetch("iclr", "unused", |_| {}).unwrap_err().to_string();
-    assert_eq!(message, "unknown data set `iclr`; expected one of iclr-abstracts, iclr-fulltext");
+    assert_eq!(
+        message,
+        "unknown data set `iclr`; expected one of iclr-abstracts, iclr-fulltext, scisumm, msrp"
+    );
 }
 
 #[test]
