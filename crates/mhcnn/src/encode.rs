@@ -1,5 +1,6 @@
 //! From a paper's text to the ids that MHCNN reads.
 
+use std::borrow::Borrow;
 use std::ops::Add;
 
 use attn_cnn::Sequences;
@@ -22,7 +23,8 @@ pub struct Lexicon {
 
 impl Lexicon {
     /// Counts the words and names in these sections of the training papers.
-    pub fn new(train: &[&Paper], sections: &[Section], config: &MhcnnConfig) -> Self {
+    pub fn new(train: &[impl Borrow<Paper>], sections: &[Section], config: &MhcnnConfig) -> Self {
+        let train: &[&Paper] = &Vec::from_iter(train.iter().map(Borrow::borrow));
         let sections: Vec<_> =
             Section::ALL.into_iter().filter(|section| sections.contains(section)).collect();
         let text: Vec<_> = sections.iter().copied().filter(|&section| section != Section::Authors).collect();

@@ -1,5 +1,6 @@
 //! The modularized hierarchical CNN.
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -61,7 +62,12 @@ impl Authors {
 
 impl Mhcnn {
     /// An untrained model of all seven sections, with the vocabularies of the training papers.
-    pub fn new(config: &MhcnnConfig, train: &[&Paper], seed: u64, device: &Device) -> Result<Self, Error> {
+    pub fn new(
+        config: &MhcnnConfig,
+        train: &[impl Borrow<Paper>],
+        seed: u64,
+        device: &Device,
+    ) -> Result<Self, Error> {
         config.check()?;
         Self::build(config, Lexicon::new(train, &Section::ALL, config), ParamSource::seeded(seed, device))
     }

@@ -1,15 +1,78 @@
 //! Writing a file so that readers see the old one or the new one, never a part.
 
-use std::fs;
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
 
-/// Writes a temporary file beside `path`, syncs it, and renames it into place.
+/// The future content of a file, which has no name until it is [published](Self::publish).
 ///
-/// If anything fails, the old file stays whole. Missing folders are made, a replaced file keeps its
-/// permissions, and a link keeps pointing at it. A device or a pipe is written directly.
+/// If it is dropped, a write fails or the process is killed, the old file stays whole and nothing is left
+/// behind. Missing folders are made, a replaced file keeps its permissions, and a link keeps pointing at it.
+/// A device or a pipe gets the content when it is whole.
+#[derive(Debug)]
+pub struct Draft {
+    path: PathBuf,
+    content: BufWriter<File>,
+}
+
+impl Draft {
+    /// An empty draft of the file at `path`.
+    ///
+    /// # Errors
+    /// [`Error::Io`] if nothing can be written there.
+    pub fn of(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let open = || match target(path)? {
+            Some(target) => tempfile::tempfile_in(
+                target.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(path),
+            ),
+            None => tempfile::tempfile(),
+        };
+        let content = open().map_err(|cause| Error::io(path, cause))?;
+        Ok(Self { path: path.into(), content: BufWriter::new(content) })
+    }
+
+    /// Syncs the content, and puts it in the file's place in one step.
+    ///
+    /// # Errors
+    /// [`Error::Io`] if the system fails.
+    pub fn publish(mut self) -> Result<()> {
+        self.replace().map_err(|cause| Error::io(&self.path, cause))
+    }
+
+    fn replace(&mut self) -> io::Result<()> {
+        self.content.rewind()?;
+        let content = self.content.get_mut();
+        let Some(target) = target(&self.path)? else {
+            return io::copy(content, &mut File::options().write(true).open(&self.path)?).map(drop);
+        };
+        let folder = target.parent().unwrap_or(&target);
+        fs::create_dir_all(folder)?;
+        // Before it has a name, since a kill from then until the rename leaves that name behind.
+        content.sync_all()?;
+        let named = tempfile::Builder::new()
+            .suffix(".part")
+            .make_in(folder, |name| link(content, name).or_else(|_| copy(content, name)))?;
+        if let Ok(old) = fs::metadata(&target) {
+            fs::set_permissions(named.path(), old.permissions())?;
+        }
+        Ok(named.persist(&target)?)
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.content.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.content.flush()
+    }
+}
+
+/// Lets `write` fill a [`Draft`] of `path`, and publishes it.
 ///
 /// # Errors
 /// [`Error::Io`], naming `path`, if `write` or the system fails.
@@ -17,33 +80,38 @@ pub fn write_atomically(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    let path = path.as_ref();
-    replace(path, write).map_err(|cause| Error::io(path, cause))
+    let mut draft = Draft::of(&path)?;
+    write(&mut draft).map_err(|cause| Error::io(path, cause))?;
+    draft.publish()
 }
 
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let fill = |file: &fs::File| {
-        let mut out = BufWriter::new(file);
-        write(&mut out)?;
-        out.flush()
-    };
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fill(&fs::OpenOptions::new().write(true).open(path)?);
+/// The ordinary file that `path` leads to or will name; `None` for a device or a pipe.
+fn target(path: &Path) -> io::Result<Option<PathBuf>> {
+    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
+        return Ok(None);
     }
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = target.parent().unwrap_or(&target);
-    fs::create_dir_all(folder)?;
-    // Opened here so that it gets ordinary permissions: tempfile's own are private.
-    let temporary =
-        tempfile::Builder::new().suffix(".part").make_in(folder, |name| fs::File::create_new(name))?;
-    if let Some(old) = old {
-        temporary.as_file().set_permissions(old.permissions())?;
-    }
-    fill(temporary.as_file())?;
-    temporary.as_file().sync_all()?;
-    temporary.persist(&target)?;
-    Ok(())
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map(Some)
+}
+
+/// Names a file that has no name, which only Linux can do, and not on every file system.
+#[cfg(target_os = "linux")]
+fn link(content: &File, name: &Path) -> io::Result<()> {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, linkat};
+
+    Ok(linkat(CWD, format!("/proc/self/fd/{}", content.as_raw_fd()), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn link(_: &File, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+fn copy(content: &mut File, name: &Path) -> io::Result<()> {
+    let mut file = File::create_new(name)?;
+    let copied = io::copy(content, &mut file).and_then(|_| file.sync_all());
+    copied.inspect_err(|_| drop(fs::remove_file(name)))
 }
 
 #[cfg(test)]
@@ -62,6 +130,30 @@ mod tests {
         assert_eq!(failure.unwrap_err().to_string(), format!("{}: disk full", path.display()));
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path().join("new")).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_draft_is_invisible_until_it_is_published() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut draft = Draft::of(folder.path().join("file")).unwrap();
+        draft.write_all(&[7; 100_001]).unwrap();
+        #[cfg(unix)]
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+        draft.publish().unwrap();
+        assert_eq!(fs::read(folder.path().join("file")).unwrap(), [7; 100_001]);
+    }
+
+    /// A file that once had a name cannot be linked again, as on a file system with no nameless files.
+    #[cfg(unix)]
+    #[test]
+    fn content_that_cannot_be_linked_is_copied() {
+        let folder = tempfile::tempdir().unwrap();
+        let content = BufWriter::new(tempfile::NamedTempFile::new_in(&folder).unwrap().into_file());
+        let mut draft = Draft { path: folder.path().join("file"), content };
+        draft.write_all(b"whole").unwrap();
+        draft.publish().unwrap();
+        assert_eq!(fs::read(folder.path().join("file")).unwrap(), b"whole");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
 
     #[cfg(unix)]

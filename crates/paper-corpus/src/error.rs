@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::Section;
+
 /// The result of reading or writing papers.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -54,6 +56,12 @@ pub enum Error {
         place: Place,
         /// What is wrong, and how to mend it where that is known.
         cause: String,
+    },
+    /// No [`Section`] has this name.
+    #[error("unknown section `{name}`; expected one of {}", Section::ALL.map(Section::name).join(", "))]
+    UnknownSection {
+        /// What was asked for.
+        name: String,
     },
     /// The input is past one of the [`Limits`](crate::Limits).
     #[error("{place}: over the limit `{name}` of {value}")]

@@ -24,7 +24,7 @@ pub mod scisumm;
 mod segment;
 mod text;
 
-pub use atomic::write_atomically;
+pub use atomic::{Draft, write_atomically};
 pub use check::{Check, Duplicate, Giveaway, ModelLimits, SectionSummary, Sign};
 pub use corpus::{Conversion, Corpus, Event, Parts, ROUNDS};
 pub use decode::read_text;

@@ -5,7 +5,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// One of a paper's seven parts. The MHCNN paper calls these modules.
+use crate::Error;
+use crate::formats::authors;
+
+/// One of a paper's seven parts. The MHCNN paper calls these modules. There will never be more.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Section {
@@ -53,6 +56,14 @@ impl Section {
             Self::Conclusion => "conclusion",
         }
     }
+
+    pub(crate) fn items_in(self, raw_text: &str) -> Vec<String> {
+        match self {
+            Self::Title => vec![raw_text.split_whitespace().collect::<Vec<_>>().join(" ")],
+            Self::Authors => authors::in_list(raw_text),
+            _ => crate::prose_sentences(raw_text),
+        }
+    }
 }
 
 impl fmt::Display for Section {
@@ -62,17 +73,16 @@ impl fmt::Display for Section {
 }
 
 impl FromStr for Section {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         let wanted = text.trim().to_lowercase().replace(['-', ' '], "_");
-        Self::ALL.into_iter().find(|section| section.name() == wanted).ok_or_else(|| {
-            format!("unknown section `{text}`; expected one of {}", Self::ALL.map(Self::name).join(", "))
-        })
+        let unknown = || Error::UnknownSection { name: text.to_owned() };
+        Self::ALL.into_iter().find(|section| section.name() == wanted).ok_or_else(unknown)
     }
 }
 
-/// The part of a corpus that a paper belongs to.
+/// The part of a corpus that a paper belongs to. There will never be more than these three.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Split {
@@ -119,6 +129,31 @@ impl Paper {
     /// A paper with this id and nothing else.
     pub fn new(id: impl Into<String>) -> Self {
         Self { id: id.into(), ..Self::default() }
+    }
+
+    /// Fills a section from raw text, as a corpus file does from one string: prose gets its
+    /// [placeholders](crate::placeholder) and is cut into sentences, and a list of authors into names.
+    ///
+    /// ```
+    /// use paper_corpus::{Paper, Section};
+    ///
+    /// let paper = Paper::new("tides")
+    ///     .with_text(Section::Authors, "Ada Example and Bob Sample")
+    ///     .with_text(Section::Abstract, "Tides repeat [3]. We predict them.")
+    ///     .with_decision(true);
+    /// assert_eq!(paper.authors, ["Ada Example", "Bob Sample"]);
+    /// assert_eq!(paper.r#abstract, ["Tides repeat <cite>.", "We predict them."]);
+    /// ```
+    #[must_use]
+    pub fn with_text(mut self, section: Section, text: &str) -> Self {
+        self.set_section(section, section.items_in(text));
+        self
+    }
+
+    /// Sets whether the paper was accepted.
+    #[must_use]
+    pub fn with_decision(self, accepted: bool) -> Self {
+        Self { accepted: Some(accepted), ..self }
     }
 
     /// A section's items: its sentences, the authors' names, or the title as one sentence.

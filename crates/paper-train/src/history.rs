@@ -50,6 +50,11 @@ pub struct History {
 }
 
 impl History {
+    /// The updates made in a finished run, which always ends with a validation.
+    pub fn steps(&self) -> usize {
+        self.validations.last().map_or(0, |last| last.step)
+    }
+
     /// Records a validation, and says whether it beats all before it.
     pub(crate) fn add(&mut self, validation: Validation, select: Selection) -> bool {
         let score = |validation: &Validation| match select {

@@ -1,6 +1,9 @@
 //! A model as one safetensors file.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
+use std::io::Read;
+use std::path::Path;
 
 use burn::tensor::{DType, TensorData};
 use half::f16;
@@ -21,6 +24,9 @@ const PREPROCESSING: &str = "preprocessing_version";
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ModelFileError {
+    /// The system could not read it.
+    #[error("{0}")]
+    Unreadable(String),
     /// It is some other kind of file.
     #[error("not a Paperlens model: {0}")]
     Foreign(String),
@@ -134,8 +140,8 @@ impl ModelFile {
     /// The file's content. The same model always gives the same bytes. A value that is not finite is
     /// refused, because it could not be read back.
     pub fn to_bytes(&self, precision: Precision) -> Result<Vec<u8>, ModelFileError> {
-        self.tensors.iter().try_for_each(|(name, data)| require_finite(name, data.iter()))?;
-        let encoded: Vec<_> = self.tensors.values().map(|data| encode(data, precision)).collect();
+        let encoded = self.tensors.iter().map(|(name, data)| encode(name, data, precision));
+        let encoded = encoded.collect::<Result<Vec<_>, _>>()?;
         let views = self.tensors.iter().zip(&encoded).map(|((name, data), (dtype, bytes))| {
             Ok((name.clone(), TensorView::new(*dtype, data.shape().as_slice().to_vec(), bytes)?))
         });
@@ -150,6 +156,17 @@ impl ModelFile {
             checksum(&bytes, BLANK).ok_or(ModelFileError::damaged("it lacks its checksum"))?;
         bytes[place..][..BLANK.len()].copy_from_slice(actual.as_bytes());
         Ok(bytes)
+    }
+
+    /// Reads the file at `path`. One of another kind is refused by its first bytes, however long it is.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, ModelFileError> {
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(path).and_then(|mut file| {
+            file.by_ref().take(10).read_to_end(&mut bytes)?;
+            if begins_as_safetensors(&bytes) { file.read_to_end(&mut bytes) } else { Ok(0) }
+        });
+        read.map_err(|cause| ModelFileError::Unreadable(cause.to_string()))?;
+        Self::from_bytes(&bytes)
     }
 
     /// Reads a file's content. Its memory is bounded by the size of `bytes`, whatever they claim.
@@ -172,9 +189,14 @@ impl ModelFile {
     }
 }
 
+/// Eight bytes of length, and then JSON.
+fn begins_as_safetensors(bytes: &[u8]) -> bool {
+    bytes.get(8..10) == Some(b"{\"")
+}
+
 fn unreadable(bytes: &[u8], cause: &SafeTensorError) -> ModelFileError {
     match bytes.split_first_chunk::<8>() {
-        Some((_, [b'{', b'"', ..])) => {
+        _ if begins_as_safetensors(bytes) => {
             ModelFileError::damaged(format!("it is cut short or changed ({} bytes; {cause})", bytes.len()))
         }
         None | Some((_, [] | [b'{'])) => {
@@ -191,15 +213,25 @@ fn checksum(bytes: &[u8], stated: &str) -> Option<(usize, String)> {
     Some((place, hash.iter().map(|byte| format!("{byte:02x}")).collect()))
 }
 
-fn encode(data: &TensorData, precision: Precision) -> (Dtype, Vec<u8>) {
+fn encode<'a>(
+    name: &str,
+    data: &'a TensorData,
+    precision: Precision,
+) -> Result<(Dtype, Cow<'a, [u8]>), ModelFileError> {
     if data.dtype() == DType::U32 {
-        (Dtype::U32, data.iter::<u32>().flat_map(u32::to_le_bytes).collect())
-    } else if precision == Precision::F16 && data.iter::<f32>().all(|value| f16::from_f32(value).is_finite())
-    {
-        (Dtype::F16, data.iter::<f32>().flat_map(|value| f16::from_f32(value).to_le_bytes()).collect())
-    } else {
-        (Dtype::F32, data.iter::<f32>().flat_map(f32::to_le_bytes).collect())
+        return Ok((Dtype::U32, data.iter::<u32>().flat_map(u32::to_le_bytes).collect()));
     }
+    let values: Cow<[f32]> = data.as_slice().map_or_else(|_| data.iter::<f32>().collect(), Cow::Borrowed);
+    require_finite(name, &values)?;
+    let halves = values.iter().map(|&value| f16::from_f32(value));
+    Ok(if precision == Precision::F16 && halves.clone().all(f16::is_finite) {
+        (Dtype::F16, halves.flat_map(f16::to_le_bytes).collect())
+    } else if cfg!(target_endian = "little") && data.dtype() == DType::F32 {
+        // A checkpoint may have a hundred megabytes of these.
+        (Dtype::F32, data.as_bytes().into())
+    } else {
+        (Dtype::F32, values.iter().flat_map(|value| value.to_le_bytes()).collect())
+    })
 }
 
 fn decode(name: &str, view: &TensorView) -> Result<TensorData, ModelFileError> {
@@ -214,12 +246,12 @@ fn decode(name: &str, view: &TensorView) -> Result<TensorData, ModelFileError> {
         Dtype::F16 => bytes.as_chunks().0.iter().map(|&value| f16::from_le_bytes(value).to_f32()).collect(),
         other => return Err(ModelFileError::damaged(format!("tensor `{name}` has the type {other:?}"))),
     };
-    require_finite(name, values.iter().copied())?;
+    require_finite(name, &values)?;
     Ok(TensorData::new(values, shape))
 }
 
-fn require_finite(name: &str, mut values: impl Iterator<Item = f32>) -> Result<(), ModelFileError> {
-    if values.all(f32::is_finite) {
+fn require_finite(name: &str, values: &[f32]) -> Result<(), ModelFileError> {
+    if values.iter().all(|value| value.is_finite()) {
         return Ok(());
     }
     Err(ModelFileError::damaged(format!("tensor `{name}` holds a value that is not finite")))

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use paper_corpus::Place;
 use paper_train::ModelFileError;
 
+use crate::RaterKind;
+
 /// The result of training, loading or using a rater.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -36,6 +38,26 @@ pub enum Error {
         /// What is wrong with it.
         cause: ModelFileError,
     },
+    /// A checkpoint is damaged, or belongs to another run.
+    #[error("{}: cannot be resumed: {cause}", path.display())]
+    Resume {
+        /// The checkpoint.
+        path: PathBuf,
+        /// What is wrong with it, or how the runs differ.
+        cause: String,
+    },
+    /// A new run would replace the checkpoint of one that has not been resumed.
+    #[error("{}: holds an earlier run; resume that, or delete this file to start anew", path.display())]
+    Unresumed {
+        /// The checkpoint.
+        path: PathBuf,
+    },
+    /// No [`RaterKind`] has this name.
+    #[error("unknown kind `{name}`; expected one of {}", RaterKind::names())]
+    UnknownKind {
+        /// What was asked for.
+        name: String,
+    },
     /// A paper lacks what the job needs.
     #[error("paper `{id}` {cause}")]
     Paper {
@@ -64,6 +86,10 @@ pub enum Error {
 impl Error {
     pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {
         |cause| Self::Io { path: path.into(), cause }
+    }
+
+    pub(crate) fn model_file(path: impl Into<PathBuf>) -> impl FnOnce(ModelFileError) -> Self {
+        |cause| Self::ModelFile { path: path.into(), cause }
     }
 
     pub(crate) fn invalid(place: Place, cause: impl std::fmt::Display) -> Self {

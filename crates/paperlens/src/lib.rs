@@ -3,7 +3,6 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod draft;
 mod error;
 pub mod experiment;
 pub mod fetch;
@@ -11,12 +10,16 @@ mod rater;
 pub mod report;
 mod stacked;
 
+pub use burn::tensor::Device;
 pub use error::{Error, Result};
 pub use mhcnn::{Cut, FlatConfig, FlatKind, MhcnnConfig, PoolingKind};
-pub use paper_corpus::{Corpus, Paper, Reader, Section};
+pub use paper_corpus::{Corpus, Paper, Reader, Section, Split};
 pub use paper_train::metrics::{Estimate, Evaluation};
-pub use paper_train::{DeviceChoice, Precision, Progress, Selection, TrainConfig};
+pub use paper_train::{
+    DeviceChoice, History, ModelFileError, Precision, Progress, Selection, TrainConfig, Validation,
+};
 pub use rater::{
-    Explanation, Rater, RaterConfig, RaterKind, Rating, Record, SectionShares, Share, TrainingData,
+    Checkpoints, Explanation, Rater, RaterConfig, RaterKind, Rating, Record, SectionShares, Share,
+    TrainingData,
 };
 pub use text_baselines::{Kind as SparseKind, TfIdfSettings};

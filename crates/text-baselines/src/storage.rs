@@ -23,7 +23,7 @@ pub trait Stored: Sized {
     fn from_parts(header: Self::Header, arrays: Arrays) -> Result<Self>;
 }
 
-/// A flat array of 32-bit numbers.
+/// A flat array of 32-bit numbers. Whoever stores one must handle every type, so there will be no others.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Array {
     /// Weights and other real numbers.

@@ -1,6 +1,6 @@
 //! A paper as one run of tokens.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 
 use paper_corpus::{Paper, Section, Vocabulary, author_key, tokens};
 use serde::{Deserialize, Serialize};
@@ -30,8 +30,9 @@ pub struct FlatLexicon {
 
 impl FlatLexicon {
     /// Counts the tokens that the model will read of the training papers.
-    pub fn new(train: &[&Paper], sections: &[Section], config: &FlatConfig) -> Self {
-        let read = train.iter().flat_map(|paper| joined_tokens(paper, sections).take(config.max_tokens));
+    pub fn new(train: &[impl Borrow<Paper>], sections: &[Section], config: &FlatConfig) -> Self {
+        let read =
+            train.iter().flat_map(|paper| joined_tokens(paper.borrow(), sections).take(config.max_tokens));
         Self {
             sections: sections.to_vec(),
             words: Vocabulary::build(read, config.word_vocabulary, config.min_count),

@@ -3,6 +3,7 @@
 mod config;
 mod lexicon;
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -11,8 +12,8 @@ use attn_cnn::{
     ParamSource, Sequences,
 };
 use burn::module::{Module, ParamId};
-use burn::tensor::{Gradients, Tensor, TensorData};
-use paper_corpus::Paper;
+use burn::tensor::{Device, Gradients, Tensor, TensorData};
+use paper_corpus::{Paper, Section};
 use paper_train::{Classifier, Noise};
 
 pub use config::{FlatConfig, FlatKind};
@@ -50,6 +51,17 @@ pub struct Flat {
 }
 
 impl Flat {
+    /// An untrained model of all seven sections, with the vocabulary of the training papers.
+    pub fn new(
+        config: &FlatConfig,
+        train: &[impl Borrow<Paper>],
+        seed: u64,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        config.check()?;
+        Self::build(config, FlatLexicon::new(train, &Section::ALL, config), ParamSource::seeded(seed, device))
+    }
+
     /// A model with new or stored parameters.
     pub fn build(config: &FlatConfig, lexicon: FlatLexicon, mut source: ParamSource) -> Result<Self, Error> {
         config.check()?;

@@ -81,6 +81,11 @@ impl Corpus {
         &self.papers
     }
 
+    /// Gives the papers back, for example to filter them into a new corpus.
+    pub fn into_papers(self) -> Vec<Paper> {
+        self.papers
+    }
+
     /// The SHA-256, in hexadecimal, of the file that [`Corpus::write`] writes.
     pub fn hash(&self) -> String {
         let (mut hasher, mut line) = (Sha256::new(), Vec::new());

@@ -11,6 +11,7 @@ const FOLDS: usize = 2 * ROUNDS;
 
 /// One round's division of a corpus. Every paper is labelled, and each part has both classes.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Parts<'a> {
     /// Models learn from these.
     pub train: Vec<&'a Paper>,

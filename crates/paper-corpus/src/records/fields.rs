@@ -5,7 +5,6 @@ use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use super::decision;
-use crate::formats::authors;
 use crate::{Paper, Section, Split};
 
 type Result<T> = std::result::Result<T, String>;
@@ -160,12 +159,8 @@ fn items(section: Section, value: Value) -> Result<Vec<String>> {
         |found: &Value| format!("`{section}` must be a string or a list of strings; found {}", kind(found));
     match (value, section) {
         (Value::Null, _) => Ok(Vec::new()),
-        (Value::String(text), Section::Title) => {
-            Ok(vec![text.split_whitespace().collect::<Vec<_>>().join(" ")])
-        }
-        (Value::String(text), _) if decision::is_blank(&text) => Ok(Vec::new()),
-        (Value::String(text), Section::Authors) => Ok(authors::in_list(&text)),
-        (Value::String(text), _) => Ok(crate::prose_sentences(&text)),
+        (Value::String(text), _) if section != Section::Title && decision::is_blank(&text) => Ok(Vec::new()),
+        (Value::String(text), _) => Ok(section.items_in(&text)),
         (Value::Array(list), _) => {
             let mut items = Vec::with_capacity(list.len());
             for mut item in list {

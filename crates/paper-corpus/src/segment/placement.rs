@@ -8,6 +8,7 @@ use crate::outline::Block;
 
 /// Where the text under a heading went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Placement {
     /// Into this section.
     Section(Section),

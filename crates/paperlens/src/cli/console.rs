@@ -61,6 +61,7 @@ pub(super) struct Meter {
     label: String,
     bar: Option<ProgressBar>,
     started: Instant,
+    done_before: usize,
     last_line: Mutex<Instant>,
 }
 
@@ -73,11 +74,18 @@ impl Meter {
             ProgressBar::new(1).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         });
         let started = Instant::now();
-        Self { label: printable(label), bar, started, last_line: Mutex::new(started) }
+        Self { label: printable(label), bar, started, done_before: 0, last_line: Mutex::new(started) }
+    }
+
+    /// For work that an earlier process began, whose part says nothing of the speed.
+    pub fn after(mut self, done: usize) -> Self {
+        self.done_before = done;
+        self
     }
 
     pub fn update(&self, done: usize, total: usize, detail: impl Display) {
-        let share_left = total.saturating_sub(done) as f64 / done.max(1) as f64;
+        let share_left =
+            total.saturating_sub(done) as f64 / done.saturating_sub(self.done_before).max(1) as f64;
         let left = HumanDuration(self.started.elapsed().mul_f64(share_left));
         let line = format!("{} {done}/{total}, {left} left {detail}", self.label);
         if let Some(bar) = &self.bar {

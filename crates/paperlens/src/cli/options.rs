@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use paper_corpus::Draft;
+
 use super::console::WrongCall;
-use crate::draft::Draft;
 use crate::{DeviceChoice, Rater};
 
 #[derive(clap::Args)]

@@ -4,10 +4,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use paper_corpus::Draft;
+
 use super::console::{self, Outcome, WrongCall};
 use super::options::{ModelOptions, check_destination};
 use super::reading::Tally;
-use crate::draft::Draft;
 use crate::report::{CsvReport, HtmlReport, quality};
 use crate::{Error, Paper, Rater, Rating, Reader};
 
@@ -56,7 +57,7 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
         if batch.is_empty() {
             break;
         }
-        for (paper, rating) in batch.iter().zip(rater.rate_all(&batch.iter().collect::<Vec<_>>())) {
+        for (paper, rating) in batch.iter().zip(rater.rate_all(&batch)) {
             let Ok(rating) = rating.inspect_err(|error| console::error(error)) else {
                 refused += 1;
                 continue;

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use serde_json::json;
 
 use super::console::{self, Meter, Outcome, WrongCall};
 use super::evaluate::{describe, to_json};
 use super::options::{DeviceOption, check_destination, round_parser};
-use crate::{Corpus, Cut, Progress, Rater, RaterConfig, RaterKind, Section};
+use crate::{Checkpoints, Corpus, Cut, Device, Error, Progress, Rater, RaterConfig, RaterKind, Section};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -37,6 +38,12 @@ pub(super) struct Arguments {
     /// Passes of a neural model over the training papers
     #[arg(long, value_name = "N")]
     epochs: Option<usize>,
+    /// Go on from FILE.checkpoint, which an interrupted run left. Give the same data and settings again
+    #[arg(long)]
+    resume: bool,
+    /// The time between checkpoints; 0 makes one after each update
+    #[arg(long, value_name = "SECONDS", default_value_t = Checkpoints::DEFAULT_INTERVAL.as_secs())]
+    checkpoint_every: u64,
     /// Also score the test papers, and keep the result in the model to print with its ratings
     #[arg(long)]
     test: bool,
@@ -61,6 +68,16 @@ impl Arguments {
         }
         Ok(config)
     }
+
+    /// `None` if the model goes to a device or a pipe, beside which no file belongs.
+    fn checkpoints(&self) -> Option<Checkpoints> {
+        let checkpoints = Checkpoints::beside(&self.out).every(Duration::from_secs(self.checkpoint_every));
+        let checkpoints = (self.out.is_file() || !self.out.exists()).then_some(checkpoints);
+        if self.resume && !checkpoints.as_ref().is_some_and(|checkpoints| checkpoints.path().exists()) {
+            console::warn(format_args!("{} has no checkpoint, so training starts anew", self.out.display()));
+        }
+        if self.resume { checkpoints.map(Checkpoints::resuming) } else { checkpoints }
+    }
 }
 
 pub(super) fn run(arguments: Arguments) -> Outcome {
@@ -69,22 +86,13 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
     check_destination("--out", &arguments.out, inputs)?;
     let corpus = Corpus::read(&arguments.data)?;
 
-    let meter = Meter::new("step");
-    let mut rater =
-        Rater::train(&corpus, &config, &device, |Progress { step, steps, loss, validation, .. }| {
-            meter.update(step, steps, format_args!("(loss {loss:.3})"));
-            if let Some(v) = validation {
-                meter.note(format_args!(
-                    "step {step}/{steps}: training loss {:.3}, validation accuracy {:.3}, AUC {:.3}",
-                    v.train_loss, v.accuracy, v.auc
-                ));
-            }
-        })?;
-    drop(meter);
+    let checkpoints = arguments.checkpoints();
+    let mut rater = train(&corpus, &config, &device, checkpoints.as_ref())?;
     if arguments.test {
         rater.record_test(&corpus)?;
     }
     rater.save(&arguments.out)?;
+    checkpoints.iter().try_for_each(Checkpoints::remove)?;
 
     let record = rater.record();
     if record.cut != Cut::default() {
@@ -111,4 +119,41 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn train(
+    corpus: &Corpus,
+    config: &RaterConfig,
+    device: &Device,
+    checkpoints: Option<&Checkpoints>,
+) -> Result<Rater, Box<dyn std::error::Error>> {
+    let mut meter = None;
+    let report = |Progress { step, steps, loss, validation, .. }| {
+        let meter = meter.get_or_insert_with(|| {
+            if step > 1 {
+                console::note(format_args!("resuming after step {}", step - 1));
+            }
+            Meter::new("step").after(step - 1)
+        });
+        meter.update(step, steps, format_args!("(loss {loss:.3})"));
+        if let Some(v) = validation {
+            meter.note(format_args!(
+                "step {step}/{steps}: training loss {:.3}, validation accuracy {:.3}, AUC {:.3}",
+                v.train_loss, v.accuracy, v.auc
+            ));
+        }
+    };
+    let Some(checkpoints) = checkpoints else { return Ok(Rater::train(corpus, config, device, report)?) };
+    match Rater::train_with_checkpoints(corpus, config, device, checkpoints, report) {
+        Err(Error::Unresumed { path }) => {
+            let advice = "add --resume to go on with it, or delete this file to start anew";
+            Err(format!("{}: holds an earlier run; {advice}", path.display()).into())
+        }
+        Err(diverged @ Error::Training(paper_train::Error::NotFinite { .. })) => {
+            // It leads only to the same failure, and would stand in the way of other settings.
+            checkpoints.remove().unwrap_or_else(console::warn);
+            Err(diverged.into())
+        }
+        outcome => Ok(outcome?),
+    }
 }

@@ -1,14 +1,12 @@
 //! A rater as a model file.
 
-use std::io::Write;
 use std::path::Path;
 
 use burn::tensor::Device;
-use paper_corpus::PREPROCESSING_VERSION;
+use paper_corpus::{PREPROCESSING_VERSION, write_atomically};
 use paper_train::{ModelFile, ModelFileError};
 
 use super::model::Model;
-use crate::draft::Draft;
 use crate::{Error, Rater, RaterConfig, Result};
 
 const TASK: &str = "rating";
@@ -23,22 +21,21 @@ impl Rater {
     /// Reads a model file, which may have been trained on any backend.
     pub fn load(path: impl AsRef<Path>, device: &Device) -> Result<Self> {
         let path = path.as_ref();
-        Self::from_bytes(path, &std::fs::read(path).map_err(Error::io(path))?, device)
+        ModelFile::read(path).and_then(|file| Self::decode(file, device)).map_err(Error::model_file(path))
     }
 
     /// Reads a model file's content. Errors call it `name`.
     pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8], device: &Device) -> Result<Self> {
-        Self::decode(bytes, device).map_err(|cause| Error::ModelFile { path: name.as_ref().into(), cause })
+        let rater = ModelFile::from_bytes(bytes).and_then(|file| Self::decode(file, device));
+        rater.map_err(Error::model_file(name.as_ref()))
     }
 
     /// Writes one safetensors file that holds all that the model needs. If that fails, an older file at
     /// `path` stays whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let bytes = self.encode().map_err(|cause| Error::ModelFile { path: path.into(), cause })?;
-        let mut draft = Draft::of(path)?;
-        draft.write_all(&bytes).map_err(Error::io(path))?;
-        draft.publish()
+        let bytes = self.encode().map_err(Error::model_file(path))?;
+        Ok(write_atomically(path, |out| out.write_all(&bytes))?)
     }
 
     fn encode(&self) -> std::result::Result<Vec<u8>, ModelFileError> {
@@ -49,9 +46,10 @@ impl Rater {
         file.to_bytes(self.config.precision)
     }
 
-    fn decode(bytes: &[u8], device: &Device) -> std::result::Result<Self, ModelFileError> {
-        let mut file = ModelFile::from_bytes(bytes)?.require_task(TASK, PREPROCESSING_VERSION)?;
+    fn decode(file: ModelFile, device: &Device) -> std::result::Result<Self, ModelFileError> {
+        let mut file = file.require_task(TASK, PREPROCESSING_VERSION)?;
         let config: RaterConfig = file.take("config")?;
+        config.check().map_err(ModelFileError::damaged)?;
         Ok(Self {
             model: Model::load(config.kind(), &mut file, device)?,
             record: file.take("record")?,

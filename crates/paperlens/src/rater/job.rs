@@ -2,8 +2,9 @@
 
 use burn::tensor::Device;
 use paper_corpus::Paper;
-use paper_train::History;
+use paper_train::{History, Progress};
 
+use super::journal::Journal;
 use crate::{Error, RaterConfig, Result};
 
 /// Papers with their decisions.
@@ -29,6 +30,12 @@ pub(crate) struct Job<'a> {
     pub train: &'a Decided<'a>,
     pub validation: &'a Decided<'a>,
     pub device: &'a Device,
+}
+
+/// Who hears of a job's updates.
+pub(crate) struct Watch<'a, 'j> {
+    pub report: &'a mut dyn FnMut(Progress),
+    pub journal: Option<&'a mut Journal<'j>>,
 }
 
 /// What a job gives.

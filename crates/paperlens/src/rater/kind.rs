@@ -7,6 +7,8 @@ use mhcnn::FlatKind;
 use serde::{Deserialize, Serialize};
 use text_baselines::Kind as SparseKind;
 
+use crate::{Error, Result};
+
 /// Which model a [`Rater`](crate::Rater) is. It parses from, and prints as, its command-line name.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -50,6 +52,10 @@ impl RaterKind {
             Self::Random => "random",
         }
     }
+
+    pub(crate) fn names() -> String {
+        Self::all().map(Self::name).collect::<Vec<_>>().join(", ")
+    }
 }
 
 impl fmt::Display for RaterKind {
@@ -59,20 +65,18 @@ impl fmt::Display for RaterKind {
 }
 
 impl FromStr for RaterKind {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        Self::all().find(|kind| kind.name().eq_ignore_ascii_case(text)).ok_or_else(|| {
-            let names: Vec<_> = Self::all().map(Self::name).collect();
-            format!("unknown kind `{text}`; expected one of {}", names.join(", "))
-        })
+    fn from_str(text: &str) -> Result<Self> {
+        let unknown = || Error::UnknownKind { name: text.to_owned() };
+        Self::all().find(|kind| kind.name().eq_ignore_ascii_case(text)).ok_or_else(unknown)
     }
 }
 
 impl TryFrom<String> for RaterKind {
-    type Error = String;
+    type Error = Error;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self> {
         text.parse()
     }
 }

@@ -1,30 +1,37 @@
 //! Training a model on a corpus, and rating papers with it.
 
 mod ceilings;
+mod checkpoints;
 mod config;
 mod file;
 pub(crate) mod job;
+mod journal;
 mod kind;
 mod model;
 pub(crate) mod neural;
+mod origin;
 pub(crate) mod rating;
 mod record;
 mod settings_file;
 pub(crate) mod sparse;
 mod vectors;
 
+use std::borrow::Borrow;
+
 use burn::tensor::Device;
-use paper_corpus::{Corpus, Paper, tokens};
+use paper_corpus::{Corpus, Paper, Reader, tokens};
 use paper_train::Progress;
 use paper_train::metrics::Evaluation;
 
+pub use checkpoints::Checkpoints;
 pub use config::RaterConfig;
 pub use kind::RaterKind;
 pub use rating::{Explanation, Rating, SectionShares, Share};
 pub use record::{Record, TrainingData};
 
 use crate::{Error, Result};
-use job::{Decided, Job, Trained};
+use job::{Decided, Job, Trained, Watch};
+use journal::Journal;
 use model::Model;
 use rating::Verdict;
 
@@ -45,6 +52,33 @@ impl Rater {
         device: &Device,
         mut report: impl FnMut(Progress),
     ) -> Result<Self> {
+        Self::fit(corpus, config, device, None, &mut report)
+    }
+
+    /// [`train`](Self::train), in a run that can be killed and resumed. On the CPU it then ends with the same
+    /// model as an unbroken run. A kind with no network makes no checkpoint, and is trained anew.
+    ///
+    /// # Errors
+    /// Also [`Error::Resume`] if the checkpoint is of another corpus or other settings, and [`Error::Unresumed`]
+    /// if it holds updates and is not to be resumed. If a checkpoint cannot be written, the run stops and the
+    /// one before stays whole.
+    pub fn train_with_checkpoints(
+        corpus: &Corpus,
+        config: &RaterConfig,
+        device: &Device,
+        checkpoints: &Checkpoints,
+        mut report: impl FnMut(Progress),
+    ) -> Result<Self> {
+        Self::fit(corpus, config, device, Some(checkpoints), &mut report)
+    }
+
+    fn fit(
+        corpus: &Corpus,
+        config: &RaterConfig,
+        device: &Device,
+        checkpoints: Option<&Checkpoints>,
+        report: &mut dyn FnMut(Progress),
+    ) -> Result<Self> {
         config.check()?;
         let parts = corpus.round(config.round)?;
         let (train, validation) = (Decided::new(&parts.train)?, Decided::new(&parts.validation)?);
@@ -53,8 +87,11 @@ impl Rater {
             let cause = format!("keeps no section that the papers of `{}` have", corpus.name());
             return Err(Error::setting("sections", cause));
         }
+        let mut journal =
+            checkpoints.map(|checkpoints| Journal::open(checkpoints, config, &data)).transpose()?;
+        let job = Job { config, train: &train, validation: &validation, device };
         let Trained { model, histories, validation: held_out } =
-            Model::train(Job { config, train: &train, validation: &validation, device }, &mut report)?;
+            Model::train(job, Watch { report, journal: journal.as_mut() })?;
         let model = file::as_stored(model, config, device)?;
         let probabilities = held_out.map_or_else(|| model.probabilities(&validation.papers, config), Ok)?;
         let validation = Evaluation::of(&probabilities, &validation.labels)?;
@@ -78,9 +115,18 @@ impl Rater {
         self.rating(paper, verdict)
     }
 
+    /// Rates a paper's whole source: LaTeX, Markdown, plain text with headings, or TEI. Its id is `text`, and
+    /// the reader's warnings join the rating's.
+    pub fn rate_text(&self, source: &str) -> Result<Rating> {
+        let read = Reader::default().read_bytes("text", source.as_bytes())?;
+        let mut rating = self.rate(&read.paper)?;
+        rating.warnings.splice(..0, read.warnings);
+        Ok(rating)
+    }
+
     /// [`rate`](Self::rate) for each paper, in batches, which is faster. A paper's rating does not depend on
     /// the others.
-    pub fn rate_all(&self, papers: &[&Paper]) -> Vec<Result<Rating>> {
+    pub fn rate_all(&self, papers: &[impl Borrow<Paper>]) -> Vec<Result<Rating>> {
         let rate_batch =
             |batch: &[&Paper]| match self.model.verdicts(batch, &self.config, self.record.data.base_rate) {
                 Ok(verdicts) => {
@@ -88,17 +134,17 @@ impl Rater {
                 }
                 Err(_) => batch.iter().map(|paper| self.rate(paper)).collect::<Vec<_>>(),
             };
-        papers.chunks(neural::BATCH).flat_map(rate_batch).collect()
+        borrowed(papers).chunks(neural::BATCH).flat_map(rate_batch).collect()
     }
 
     /// Each paper's probability of acceptance alone, even that of an empty paper.
-    pub fn probabilities(&self, papers: &[&Paper]) -> Result<Vec<f64>> {
-        self.model.probabilities(papers, &self.config)
+    pub fn probabilities(&self, papers: &[impl Borrow<Paper>]) -> Result<Vec<f64>> {
+        self.model.probabilities(&borrowed(papers), &self.config)
     }
 
     /// Scores the model on labelled papers of both classes.
-    pub fn evaluate(&self, papers: &[&Paper]) -> Result<Evaluation> {
-        let labels = Decided::new(papers)?.labels;
+    pub fn evaluate(&self, papers: &[impl Borrow<Paper>]) -> Result<Evaluation> {
+        let labels = Decided::new(&borrowed(papers))?.labels;
         Ok(Evaluation::of(&self.probabilities(papers)?, &labels)?)
     }
 
@@ -122,4 +168,8 @@ impl Rater {
         let warnings = self.record.data.mismatch(paper, &self.config.sections).into_iter().collect();
         Ok(Rating { id: paper.id.clone(), probability, sections, cut, warnings, explanation })
     }
+}
+
+fn borrowed(papers: &[impl Borrow<Paper>]) -> Vec<&Paper> {
+    papers.iter().map(Borrow::borrow).collect()
 }

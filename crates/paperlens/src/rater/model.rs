@@ -3,10 +3,10 @@
 use burn::tensor::Device;
 use mhcnn::{Cut, Flat, Mhcnn};
 use paper_corpus::Paper;
-use paper_train::{ModelFile, ModelFileError, Progress, probability};
+use paper_train::{ModelFile, ModelFileError, probability};
 use sha2::{Digest, Sha256};
 
-use super::job::{Job, Trained};
+use super::job::{Job, Trained, Watch};
 use super::neural::{self, Network};
 use super::rating::{Verdict, log_odds};
 use super::sparse::Sparse;
@@ -23,11 +23,11 @@ pub(super) enum Model {
 }
 
 impl Model {
-    pub fn train(job: Job, report: &mut dyn FnMut(Progress)) -> Result<Trained<Self>> {
+    pub fn train(job: Job, watch: Watch) -> Result<Trained<Self>> {
         Ok(match job.config.kind() {
-            RaterKind::Stacked => Stacked::train(job, report)?.map(Self::Stacked),
-            RaterKind::Mhcnn | RaterKind::MhcnnTuned => Mhcnn::train_on(job, report)?.map(Self::Mhcnn),
-            RaterKind::Flat(_) => Flat::train_on(job, report)?.map(Self::Flat),
+            RaterKind::Stacked => Stacked::train(job, watch)?.map(Self::Stacked),
+            RaterKind::Mhcnn | RaterKind::MhcnnTuned => Mhcnn::train_on(job, watch)?.map(Self::Mhcnn),
+            RaterKind::Flat(_) => Flat::train_on(job, watch)?.map(Self::Flat),
             RaterKind::Sparse(kind) => Trained::new(Sparse::train(kind, job)?, Vec::new()).map(Self::Sparse),
             RaterKind::Random => Trained::new(Self::Random, Vec::new()),
         })

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use burn::tensor::{Device, TensorData};
 use mhcnn::{Attention, Cut, EncodedPaper, Flat, FlatLexicon, Lexicon, Mhcnn, ParamSource, WORD_VECTORS};
 use paper_corpus::{Paper, Vocabulary};
-use paper_train::{Classifier, Labelled, ModelFile, ModelFileError, Progress, Trainer};
+use paper_train::{Classifier, Labelled, ModelFile, ModelFileError, Trainer};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::job::{Job, Trained};
+use super::job::{Job, Trained, Watch};
 use super::vectors;
 use crate::{RaterConfig, Result};
 
@@ -31,13 +31,17 @@ pub(crate) trait Network: Classifier<Example: Send> + Sync {
         papers.par_iter().map(|paper| self.example(paper)).collect()
     }
 
-    fn train_on(job: Job, report: &mut dyn FnMut(Progress)) -> Result<Trained<Self>> {
+    fn train_on(job: Job, watch: Watch) -> Result<Trained<Self>> {
         let model = Self::untrained(job)?;
         let (train, validation) = (model.examples(&job.train.papers), model.examples(&job.validation.papers));
         let (train, validation) =
             (Labelled::new(&train, &job.train.labels), Labelled::new(&validation, &job.validation.labels));
-        let trainer = Trainer::new(&job.config.train).with_seed(job.config.seed).with_progress(report);
-        let (model, history) = trainer.fit(model, train, validation)?;
+        let trainer = Trainer::new(&job.config.train).with_seed(job.config.seed).with_progress(watch.report);
+        let fit = |trainer: Trainer| trainer.fit(model, train, validation);
+        let (model, history) = match watch.journal {
+            Some(journal) => journal.fit_next(trainer, fit)?,
+            None => fit(trainer)?,
+        };
         Ok(Trained::new(model, vec![history]))
     }
 

@@ -10,7 +10,8 @@ use crate::{Error, RaterConfig, RaterKind, Result};
 
 impl RaterConfig {
     /// Reads settings from a TOML file whose keys are this type's fields. What the file leaves out is as in
-    /// the preset of `kind`, or else of the kind that the file names, or else of the default kind.
+    /// the preset of `kind`, or else of the kind that the file names, or else of the default kind. A relative
+    /// `vectors` path starts from the file's folder.
     pub fn read(path: impl AsRef<Path>, kind: Option<RaterKind>) -> Result<Self> {
         let path = path.as_ref();
         let text = paper_corpus::read_text(path)?;
@@ -34,6 +35,7 @@ impl RaterConfig {
             let value = key.iter().try_fold(&file, |table, name| table.get(name));
             config = config.with_setting(&key, value).map_err(|cause| fault(offset, cause))?;
         }
+        config.vectors = config.vectors.map(|vectors| path.parent().unwrap_or(path).join(vectors));
         Ok(config)
     }
 

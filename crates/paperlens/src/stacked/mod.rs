@@ -14,11 +14,11 @@ mod text;
 use burn::tensor::Device;
 use mhcnn::Mhcnn;
 use paper_corpus::{Paper, Section};
-use paper_train::{ModelFile, ModelFileError, Progress, probability};
+use paper_train::{ModelFile, ModelFileError, probability};
 use rayon::prelude::*;
 use text_baselines::{DenseLogistic, DenseSettings};
 
-use crate::rater::job::{Job, Trained};
+use crate::rater::job::{Job, Trained, Watch};
 use crate::rater::sparse::{load, store};
 use crate::{Error, Result};
 use authors::Authors;
@@ -46,7 +46,7 @@ pub(crate) struct Stacked {
 impl Stacked {
     /// The networks choose their step on the validation papers. The linear members choose nothing, so they learn
     /// from those papers too, and the validation scores are their held-out ones.
-    pub fn train(job: Job, report: &mut dyn FnMut(Progress)) -> Result<Trained<Self>> {
+    pub fn train(job: Job, watch: Watch) -> Result<Trained<Self>> {
         let accepted = job.train.labels.iter().filter(|&&label| label).count();
         let rarer = accepted.min(job.train.labels.len() - accepted);
         if rarer < job.config.folds {
@@ -54,7 +54,7 @@ impl Stacked {
                 format!("is {}, but one class has only {rarer} of the training papers", job.config.folds);
             return Err(Error::setting("folds", cause));
         }
-        let (networks, mut neural, histories) = Networks::train(job, report)?;
+        let (networks, mut neural, histories) = Networks::train(job, watch)?;
         neural.extend(networks.scores(&job.validation.papers));
 
         let papers = [&job.train.papers[..], &job.validation.papers].concat();

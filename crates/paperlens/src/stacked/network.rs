@@ -11,7 +11,7 @@ use paper_train::{History, ModelFile, ModelFileError, Progress};
 use super::folds::stratified;
 use super::scale::Scale;
 use crate::Result;
-use crate::rater::job::{Decided, Job, Trained};
+use crate::rater::job::{Decided, Job, Trained, Watch};
 use crate::rater::neural::Network;
 
 /// Each model with the scale of its held-out scores. Models stop at different steps, so their scales differ.
@@ -20,7 +20,7 @@ pub(super) struct Networks(pub Vec<(Mhcnn, Scale)>);
 
 impl Networks {
     /// Also returns each training paper's score from the model that did not see it.
-    pub fn train(job: Job, report: &mut dyn FnMut(Progress)) -> Result<(Self, Vec<f64>, Vec<History>)> {
+    pub fn train(job: Job, mut watch: Watch) -> Result<(Self, Vec<f64>, Vec<History>)> {
         let (count, all) = (job.config.folds, job.train);
         let folds = stratified(&all.labels, count, job.config.seed);
         let (mut models, mut held_out, mut histories) = (Vec::new(), vec![0.0; folds.len()], Vec::new());
@@ -32,15 +32,15 @@ impl Networks {
             config.seed = config.seed.wrapping_mul(count as u64).wrapping_add(fold as u64);
 
             // The runs are reported as one.
-            let mut steps_here = 0;
+            let report = &mut |mut progress: Progress| {
+                progress.step = progress.step.saturating_add(steps_before);
+                progress.steps = progress.steps.saturating_mul(count - fold).saturating_add(steps_before);
+                (watch.report)(progress);
+            };
+            let watch = Watch { report, journal: watch.journal.as_deref_mut() };
             let Trained { model, histories: history, .. } =
-                Mhcnn::train_on(Job { config: &config, train: &train, ..job }, &mut |mut progress| {
-                    steps_here = progress.step;
-                    progress.step += steps_before;
-                    progress.steps = progress.steps.saturating_mul(count - fold).saturating_add(steps_before);
-                    report(progress);
-                })?;
-            steps_before += steps_here;
+                Mhcnn::train_on(Job { config: &config, train: &train, ..job }, watch)?;
+            steps_before = history.iter().map(History::steps).fold(steps_before, usize::saturating_add);
 
             let scores = model.scores(&pick(&held));
             let scale = Scale::of(&scores);

@@ -9,6 +9,7 @@ mod html;
 mod planted;
 mod rate;
 mod rater;
+mod resume;
 mod segment;
 mod train;
 

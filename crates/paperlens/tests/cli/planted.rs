@@ -81,6 +81,14 @@ impl Desk {
         command
     }
 
+    /// [`run`](Self::run) in a shell, after `setup` has set its limits.
+    #[cfg(unix)]
+    pub fn run_after(&self, setup: &str, arguments: &str) -> Assert {
+        let mut shell = Command::new("sh");
+        shell.current_dir(self.0.path()).args(["-c", &format!("{setup}; exec \"$0\" {arguments}")]);
+        shell.arg(env!("CARGO_BIN_EXE_paperlens")).assert()
+    }
+
     pub fn run(&self, arguments: &str) -> Assert {
         self.command(arguments).assert()
     }

@@ -1,9 +1,11 @@
 //! The library behind `train`, `evaluate` and `rate`, for every kind of rater.
 
 use paperlens::report::HtmlReport;
-use paperlens::{Corpus, Paper, Precision, Rater, RaterKind, Section};
+use paperlens::{
+    Corpus, DeviceChoice, Paper, Precision, Rater, RaterConfig, RaterKind, Rating, Reader, Section,
+};
 
-use crate::planted::{Desk, papers, trained};
+use crate::planted::{Desk, SAMPLE, papers, trained};
 
 #[test]
 fn every_kind_learns_the_planted_signal_and_survives_its_file() {
@@ -89,7 +91,6 @@ fn a_hidden_section_is_neither_learned_nor_read() {
 #[test]
 fn half_precision_is_measured_as_it_is_saved() {
     let (desk, papers) = (Desk::new(), papers());
-    let papers: Vec<_> = papers.iter().collect();
     let mut config = desk.tiny_config(RaterKind::Stacked);
     config.precision = Precision::F16;
     let rater = trained(&config);
@@ -98,17 +99,34 @@ fn half_precision_is_measured_as_it_is_saved() {
 }
 
 #[test]
-fn threads_share_a_rater() {
-    fn shareable(rater: Rater) -> impl Send + Sync + std::ops::Deref<Target = Rater> {
-        Box::new(rater)
+fn a_string_is_rated_as_its_file_is() {
+    let rater = Rater::built_in(&DeviceChoice::Auto.open().unwrap()).unwrap();
+    for format in ["tex", "txt", "md", "tei.xml"] {
+        let path = SAMPLE.replace("paper.tex", &format!("paper.{format}"));
+        let of_file = rater.rate(&Reader::default().read_paper(&path).unwrap().paper).unwrap();
+        let of_text = rater.rate_text(&std::fs::read_to_string(path).unwrap()).unwrap();
+        assert_eq!(of_text.explanation, of_file.explanation, "{format}");
     }
-    let (rater, papers) = (shareable(trained(&Desk::new().tiny_config(RaterKind::Mhcnn))), papers());
-    let expected = rater.rate(&papers[0]).unwrap();
-    assert_eq!(expected.sections.len(), 4);
-    assert!(expected.sections.contains_key(&Section::Abstract));
-    std::thread::scope(|scope| {
-        for _ in 0..3 {
-            scope.spawn(|| assert_eq!(rater.rate(&papers[0]).unwrap(), expected));
-        }
-    });
+    assert_eq!(rater.rate_text(" ").unwrap_err().to_string(), "text: the file is empty");
+}
+
+#[test]
+fn threads_share_a_loaded_rater() {
+    fn shareable<T: Send + Sync + 'static>() {}
+    shareable::<(Rater, RaterConfig, Rating, Corpus, Reader, paperlens::Error)>();
+    shareable::<(mhcnn::Mhcnn, mhcnn::Flat, text_baselines::Model, text_baselines::TfIdf)>();
+
+    let (desk, papers) = (Desk::new(), papers());
+    for kind in ["stacked", "mhcnn", "c-lstm", "knn"] {
+        desk.train(kind, "");
+        let rater = desk.load("model");
+        let rate = |papers: &[Paper]| Vec::from_iter(papers.iter().map(|paper| rater.rate(paper).unwrap()));
+        let together = std::thread::scope(|scope| {
+            let threads = Vec::from_iter(papers.chunks(40).map(|own| scope.spawn(|| rate(own))));
+            Vec::from_iter(threads.into_iter().flat_map(|thread| thread.join().unwrap()))
+        });
+        assert!(together == rate(&papers), "{kind}");
+        let traced = together[0].sections.contains_key(&Section::Abstract);
+        assert_eq!(traced, ["stacked", "mhcnn"].contains(&kind));
+    }
 }

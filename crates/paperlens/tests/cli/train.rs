@@ -76,6 +76,22 @@ fn pretrained_vectors_reach_the_model() {
 }
 
 #[test]
+fn vectors_are_found_beside_the_settings_file() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("setup")).unwrap();
+    desk.write("vectors.txt", "snails 1 2 3 4 5\n");
+    desk.write("setup/vectors.txt", "snails 1 2 3\n");
+    for (vectors, dimension) in
+        [std::path::PathBuf::from("vectors.txt"), desk.path("vectors.txt")].iter().zip([3, 5])
+    {
+        desk.write("setup/mine.toml", format!("vectors = '{}'\n", vectors.display()));
+        desk.run(&format!("{TRAIN} --kind mhcnn --epochs 1 --config setup/mine.toml")).success();
+        let weights = ModelFile::read(desk.path("model")).unwrap().take_tensors("mhcnn");
+        assert_eq!(weights[mhcnn::WORD_VECTORS].shape()[1], dimension);
+    }
+}
+
+#[test]
 fn a_bad_corpus_is_named_by_place_and_cause() {
     let desk = Desk::new();
     let good = String::from_utf8(desk.read("corpus.jsonl")).unwrap();
@@ -153,6 +169,7 @@ fn a_diverging_run_stops_and_keeps_the_old_model() {
         );
     }
     assert_eq!(desk.read("model"), b"old");
+    assert_eq!(desk.files(), ["corpus.jsonl", "model", "wild.toml"]);
 }
 
 #[cfg(not(feature = "wgpu"))]
@@ -170,11 +187,7 @@ fn a_failed_save_leaves_the_old_file_and_no_litter() {
     let desk = Desk::new();
     desk.write("old.html", "old");
     for call in ["train --data corpus.jsonl --kind knn --out old.html", "rate corpus.jsonl --html old.html"] {
-        let run = |limit: &str| {
-            let mut shell = assert_cmd::Command::new("sh");
-            shell.current_dir(desk.path("")).args(["-c", &format!("{limit}; exec \"$0\" {call}")]);
-            shell.arg(env!("CARGO_BIN_EXE_paperlens")).assert()
-        };
+        let run = |limit| desk.run_after(limit, call);
         // The system kills a process at the limit, unless that ignores the signal.
         run("ulimit -c 0; ulimit -f 1").interrupted();
         let message = crate::planted::stderr(&run("trap '' XFSZ; ulimit -f 1").code(1));

@@ -107,6 +107,7 @@ impl FromStr for Kind {
 /// the first column.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct TreeSettings {
     /// The most splits between the root and a leaf.
     pub max_depth: usize,
@@ -118,6 +119,23 @@ pub struct TreeSettings {
 }
 
 impl TreeSettings {
+    /// A tree of at most this depth, with leaves of one row or more and no smoothing.
+    pub fn new(max_depth: usize) -> Self {
+        Self { max_depth, min_leaf: 1, smoothing: 0.0 }
+    }
+
+    /// Sets the fewest training rows in a leaf.
+    #[must_use]
+    pub fn with_min_leaf(self, min_leaf: usize) -> Self {
+        Self { min_leaf, ..self }
+    }
+
+    /// Sets how many imagined rows each leaf also holds.
+    #[must_use]
+    pub fn with_smoothing(self, smoothing: f64) -> Self {
+        Self { smoothing, ..self }
+    }
+
     fn check(&self) -> Result<()> {
         check_count("max_depth", self.max_depth)?;
         check_count("min_leaf", self.min_leaf)?;

@@ -30,7 +30,7 @@ fn the_cap_breaks_ties_by_length_then_alphabet() {
 #[test]
 fn smoothing_ranks_pure_leaves_by_size() {
     let rows = sparse(&[[1.0], [2.0], [2.0], [3.0], [3.0], [3.0]]);
-    let tree = TreeSettings { max_depth: 9, min_leaf: 1, smoothing: 3.0 };
+    let tree = TreeSettings::new(9).with_smoothing(3.0);
     let model = Settings::Cart { tree }.fit(&rows, &[true, false, false, true, true, true]).unwrap();
     // Each leaf also holds three rows, two of them positive.
     let scores = model.scores(&sparse(&[[1.5], [2.5], [2.6]])).unwrap();
@@ -41,7 +41,7 @@ fn smoothing_ranks_pure_leaves_by_size() {
 fn a_tree_separates_neighbouring_floats() {
     let low = 1.0_f32.next_up();
     let rows = sparse(&[[f64::from(low)], [f64::from(low.next_up())]]);
-    let tree = TreeSettings { max_depth: 1, min_leaf: 1, smoothing: 0.0 };
+    let tree = TreeSettings::new(1);
     assert_eq!(
         Settings::Cart { tree }.fit(&rows, &[false, true]).unwrap().scores(&rows).unwrap(),
         [0.0, 1.0]

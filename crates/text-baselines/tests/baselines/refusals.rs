@@ -20,7 +20,7 @@ fn assert_refused(result: Result<impl Debug, impl Display>, cause: &str) {
 #[test]
 fn bad_settings() {
     let rows = sparse(&[[1.0], [2.0]]);
-    let tree = TreeSettings { max_depth: 1, min_leaf: 1, smoothing: 0.0 };
+    let tree = TreeSettings::new(1);
     for (settings, cause) in [
         (Settings::Logistic { c: 0.0 }, "`c` is 0"),
         (Settings::Svm { c: f64::NAN }, "`c` is NaN"),
@@ -28,7 +28,7 @@ fn bad_settings() {
         (Settings::MultinomialNb { alpha: -1.0 }, "`alpha` is -1"),
         (Settings::GaussianNb { var_smoothing: f64::INFINITY }, "`var_smoothing` is inf"),
         (Settings::AdaBoost { rounds: 0, learning_rate: 1.0 }, "`rounds` is 0"),
-        (Settings::Cart { tree: TreeSettings { min_leaf: 0, ..tree } }, "`min_leaf` is 0"),
+        (Settings::Cart { tree: tree.with_min_leaf(0) }, "`min_leaf` is 0"),
         (Settings::Bagging { trees: usize::MAX, tree, seed: 0 }, "`trees`"),
     ] {
         assert_refused(settings.fit(&rows, &LABELS), cause);
@@ -72,7 +72,7 @@ fn bad_labels_and_widths() {
 
 #[test]
 fn damaged_models() {
-    let tree = TreeSettings { max_depth: 1, min_leaf: 1, smoothing: 0.0 };
+    let tree = TreeSettings::new(1);
     let (header, arrays) = Settings::Cart { tree }.fit(&sparse(&[[1.0], [2.0]]), &LABELS).unwrap().to_parts();
     let with =
         |name, values: &[u32]| Model::from_parts(header.clone(), arrays.clone().with(name, values.to_vec()));

@@ -1,0 +1,116 @@
+//! The checkpoint file of a rater, which may train several networks one after another.
+
+use std::time::Instant;
+
+use paper_corpus::{PREPROCESSING_VERSION, write_atomically};
+use paper_train::{Checkpoint, CheckpointSink, History, ModelFile, ModelFileError, Precision, Trainer};
+
+use super::origin::Origin;
+use crate::{Checkpoints, Error, RaterConfig, Result, TrainingData};
+
+const TASK: &str = "resuming a rater's training";
+
+/// The state of each network so far. All else about a rater is quick to make again, and comes out the same.
+pub(crate) struct Journal<'a> {
+    checkpoints: &'a Checkpoints,
+    origin: Origin,
+    finished: Vec<Checkpoint>,
+    /// The network that was being trained, until its turn comes again.
+    interrupted: Option<Checkpoint>,
+    /// The networks begun in this process.
+    begun: usize,
+    last_saved: Instant,
+}
+
+impl<'a> Journal<'a> {
+    /// Reads the file if there is one, and refuses it unless this run may go on from it or replace it.
+    pub fn open(checkpoints: &'a Checkpoints, config: &RaterConfig, data: &TrainingData) -> Result<Self> {
+        let (path, origin) = (&checkpoints.path, Origin::of(config, data)?);
+        let mut runs = Vec::new();
+        if path.try_exists().map_err(Error::io(path))? {
+            let refusal = |cause| Error::Resume { path: path.clone(), cause };
+            let stored;
+            (stored, runs) = ModelFile::read(path)
+                .and_then(decode)
+                .map_err(|cause| refusal(format!("{cause}; delete this file to start anew")))?;
+            if !checkpoints.resumes && !runs.is_empty() {
+                return Err(Error::Unresumed { path: path.clone() });
+            }
+            if checkpoints.resumes
+                && let Some(difference) = stored.difference(&origin)
+            {
+                return Err(refusal(difference));
+            }
+        }
+        let interrupted = runs.pop_if(|last| !last.is_finished());
+        Ok(Self { checkpoints, origin, finished: runs, interrupted, begun: 0, last_saved: Instant::now() })
+    }
+
+    /// Lets `fit` train the next network, with a `trainer` that goes on from where that stood.
+    pub fn fit_next<'t, M>(
+        &'t mut self,
+        trainer: Trainer<'t>,
+        fit: impl FnOnce(Trainer) -> std::result::Result<(M, History), paper_train::Error>,
+    ) -> Result<(M, History)> {
+        let resumed = self.finished.get(self.begun).cloned().or_else(|| self.interrupted.take());
+        if self.begun == 0 && resumed.is_none() {
+            // A run that is killed early is then known by its settings too.
+            self.write(None)?;
+        }
+        self.begun += 1;
+        let path = &self.checkpoints.path;
+        fit(trainer.resuming(resumed).with_checkpoints(self)).map_err(|failure| match failure {
+            paper_train::Error::Resume(cause) => Error::Resume { path: path.clone(), cause },
+            paper_train::Error::Checkpoint(cause) => {
+                cause.downcast().map_or_else(|other| paper_train::Error::Checkpoint(other).into(), |own| *own)
+            }
+            other => other.into(),
+        })
+    }
+
+    fn write(&mut self, current: Option<Checkpoint>) -> Result<()> {
+        let runs = self.finished.iter().cloned().chain(current).collect();
+        let bytes = encode(&self.origin, runs).map_err(Error::model_file(&self.checkpoints.path))?;
+        write_atomically(&self.checkpoints.path, |out| out.write_all(&bytes))?;
+        self.last_saved = Instant::now();
+        Ok(())
+    }
+}
+
+impl CheckpointSink for Journal<'_> {
+    fn is_due(&mut self, _: usize) -> bool {
+        self.last_saved.elapsed() >= self.checkpoints.interval
+    }
+
+    fn save(&mut self, run: Checkpoint) -> std::result::Result<(), Box<dyn std::error::Error + Send + Sync>> {
+        if self.begun <= self.finished.len() {
+            // It was finished in the file, which may hold later networks too.
+            return Ok(());
+        }
+        let mut current = Some(run);
+        self.finished.extend(current.take_if(|run| run.is_finished()));
+        Ok(self.write(current)?)
+    }
+}
+
+fn encode(origin: &Origin, runs: Vec<Checkpoint>) -> std::result::Result<Vec<u8>, ModelFileError> {
+    let mut file = ModelFile::for_task(TASK, PREPROCESSING_VERSION);
+    file.put("origin", origin)?;
+    file.put("networks", &runs.len())?;
+    for (index, run) in runs.into_iter().enumerate() {
+        run.store(&format!("network{index}"), &mut file)?;
+    }
+    file.to_bytes(Precision::F32)
+}
+
+fn decode(file: ModelFile) -> std::result::Result<(Origin, Vec<Checkpoint>), ModelFileError> {
+    let mut file = file.require_task(TASK, PREPROCESSING_VERSION)?;
+    let mut runs: Vec<Checkpoint> = Vec::new();
+    for index in 0..file.take::<usize>("networks")? {
+        if runs.last().is_some_and(|before| !before.is_finished()) {
+            return Err(ModelFileError::damaged("a network follows one that is not finished"));
+        }
+        runs.push(Checkpoint::load(&format!("network{index}"), &mut file)?);
+    }
+    Ok((file.take("origin")?, runs))
+}

@@ -1,0 +1,67 @@
+//! What a checkpoint must share with the run that resumes it.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use paper_train::differences;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::{Error, RaterConfig, Result, TrainingData};
+
+/// All that decides a model. Files count by their content, so they may be moved or renamed.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Origin {
+    config: RaterConfig,
+    data: TrainingData,
+    /// Of the pretrained vectors, if there are any.
+    vectors_hash: Option<String>,
+}
+
+impl Origin {
+    pub fn of(config: &RaterConfig, data: &TrainingData) -> Result<Self> {
+        let mut config = config.clone();
+        let vectors_hash =
+            config.vectors.take().map(|path| hash(&path).map_err(Error::io(path))).transpose()?;
+        Ok(Self { config, data: data.clone(), vectors_hash })
+    }
+
+    /// How `asked` differs from this stored one.
+    pub fn difference(&self, asked: &Self) -> Option<String> {
+        let corpus = |Self { data, .. }: &Self| {
+            format!("`{}` ({} training papers, SHA-256 {:.12})", data.corpus, data.papers, data.hash)
+        };
+        let vectors = |origin: &Self| match &origin.vectors_hash {
+            Some(hash) => format!("a file with SHA-256 {hash:.12}"),
+            None => "not set".to_owned(),
+        };
+        let changed = |what: &str, describe: &dyn Fn(&Self) -> String| {
+            format!("{what} was {} and is now {}", describe(self), describe(asked))
+        };
+        let found = [
+            (self.data.hash != asked.data.hash).then(|| changed("the corpus", &corpus)),
+            (self.vectors_hash != asked.vectors_hash).then(|| changed("`vectors`", &vectors)),
+            // Two kinds differ in a dozen settings, which would bury the cause.
+            if self.config.kind() == asked.config.kind() {
+                differences(&self.config, &asked.config)
+            } else {
+                Some(changed("`kind`", &|origin| format!("`{}`", origin.config.kind())))
+            },
+        ];
+        found.into_iter().flatten().reduce(|all, next| format!("{all}; {next}"))
+    }
+}
+
+fn hash(path: &Path) -> std::io::Result<String> {
+    // Reading a pipe here would leave nothing for the model.
+    if !path.metadata()?.is_file() {
+        return Ok("unknown".to_owned());
+    }
+    let (mut file, mut hasher) = (BufReader::with_capacity(1 << 16, File::open(path)?), Sha256::new());
+    while !file.fill_buf()?.is_empty() {
+        hasher.update(file.buffer());
+        file.consume(file.buffer().len());
+    }
+    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+}

@@ -1,0 +1,7 @@
+//! Files from earlier releases still open, and damaged ones are refused. `docs/files.md` gives the formats.
+
+mod corpus;
+mod damage;
+mod layout;
+mod raters;
+mod saved;
