@@ -1,5 +1,6 @@
 //! The fused kernels beside the portable path and burn's `conv1d`, and whole training steps.
 
+mod grids;
 mod workload;
 
 use std::time::Duration;
@@ -158,6 +159,6 @@ fn training_step(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
-    targets = word_level, pooling, lstm, training_step
+    targets = word_level, pooling, lstm, training_step, grids::matching, grids::convolution, grids::pooling
 }
 criterion_main!(benches);

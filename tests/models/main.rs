@@ -5,7 +5,9 @@ mod support;
 
 mod agreement;
 mod fit;
+mod grids;
 mod layers;
+mod matching;
 mod model_file;
 mod noise;
 mod pytorch;

@@ -1,6 +1,7 @@
 //! Every model against PyTorch, whose side is `tests/fixtures/pytorch.py`.
 
 use burn::tensor::{Gradients, TensorData};
+use matchpyramid::MatchPyramid;
 use mhcnn::{Flat, Mhcnn, ParamSource};
 use paper_corpus::Paper;
 use paper_train::{Adam, Classifier, Noise};
@@ -58,12 +59,11 @@ impl Case {
     fn check<M: Classifier>(
         &self,
         mut model: M,
-        encode: fn(&M, &Paper) -> M::Example,
+        examples: Vec<M::Example>,
         weights_of: fn(&M) -> Named,
         gradients_of: fn(&M, &Gradients) -> Named,
     ) {
         let (expected, first) = (self.tensors(""), self.tensors("weights/"));
-        let examples: Vec<_> = self.papers().map(|paper| encode(&model, &paper)).collect();
         let noise = &mut Noise::none();
         for model in [model.clone(), model.valid()] {
             let logits = model.logits(&model.batch(&Vec::from_iter(&examples), noise), noise);
@@ -107,13 +107,28 @@ fn plus(left: &Named, factor: f32, right: &Named) -> Named {
 fn check_mhcnn(name: &'static str, backend: Backend) {
     let case = Case::new(name);
     let model = Mhcnn::build(&case.own("config"), case.own("lexicon"), case.source(backend)).unwrap();
-    case.check(model.with_kernels(backend.kernels()), Mhcnn::encode, Mhcnn::weights, Mhcnn::gradients);
+    let examples = case.papers().map(|paper| model.encode(&paper)).collect();
+    case.check(model.with_kernels(backend.kernels()), examples, Mhcnn::weights, Mhcnn::gradients);
 }
 
 fn check_flat(name: &'static str, backend: Backend) {
     let case = Case::new(name);
     let model = Flat::build(&case.own("config"), case.own("lexicon"), case.source(backend)).unwrap();
-    case.check(model.with_kernels(backend.kernels()), Flat::encode, Flat::weights, Flat::gradients);
+    let examples = case.papers().map(|paper| model.encode(&paper)).collect();
+    case.check(model.with_kernels(backend.kernels()), examples, Flat::weights, Flat::gradients);
+}
+
+fn check_pyramid(name: &'static str, backend: Backend) {
+    let case = Case::new(name);
+    let model = MatchPyramid::build(&case.own("config"), case.own("lexicon"), case.source(backend)).unwrap();
+    let pairs: Vec<[String; 2]> = case.shared("pairs");
+    let examples = pairs.iter().map(|[left, right]| model.encode(left, right)).collect();
+    case.check(
+        model.with_kernels(backend.kernels()),
+        examples,
+        MatchPyramid::weights,
+        MatchPyramid::gradients,
+    );
 }
 
 fn mhcnn_attentive(backend: Backend) {
@@ -140,11 +155,31 @@ fn c_lstm(backend: Backend) {
     check_flat("c_lstm", backend);
 }
 
+fn pyramid_iiith(backend: Backend) {
+    check_pyramid("iiith", backend);
+}
+
+fn pyramid_pang(backend: Backend) {
+    check_pyramid("pang", backend);
+}
+
+fn pyramid_exact(backend: Backend) {
+    check_pyramid("exact", backend);
+}
+
+fn pyramid_cosine_and_exact(backend: Backend) {
+    check_pyramid("cosine", backend);
+}
+
 on_each_backend!(
     mhcnn_attentive,
     mhcnn_mean_pooled_without_authors,
     mhcnn_with_sentence_loss,
     cnn,
     lstm,
-    c_lstm
+    c_lstm,
+    pyramid_iiith,
+    pyramid_pang,
+    pyramid_exact,
+    pyramid_cosine_and_exact
 );

@@ -4,6 +4,7 @@
 mod cpu;
 mod encode;
 mod error;
+mod grid;
 mod layers;
 mod params;
 mod portable;
@@ -13,6 +14,7 @@ mod windows;
 
 pub use encode::Kernels;
 pub use error::Error;
+pub use grid::{DynamicPooling, GridConv, GridConvConfig, Grids, Matching};
 pub use layers::{
     Acnn, AcnnConfig, Conv, ConvConfig, Embedding, EmbeddingConfig, Lstm, LstmConfig, Pooling, PoolingConfig,
     PoolingKind,

@@ -27,6 +27,15 @@ impl Operand {
         let tensor = (tensor.dtype() == DType::F32).then(|| tensor.clone().autodiff())?;
         tensor.try_into_primitive::<Autodiff<Flex>>().ok().map(Self)
     }
+
+    pub fn is_tracked(&self) -> bool {
+        self.0.is_tracked()
+    }
+
+    /// Whether both are one tensor that needs a gradient.
+    pub fn is_same_tracked(&self, other: &Self) -> bool {
+        self.is_tracked() && self.0.id() == other.0.id()
+    }
 }
 
 /// Runs `forward` on the operands' values, telling it whether a backward pass may follow.

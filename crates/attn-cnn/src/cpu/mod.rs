@@ -6,6 +6,7 @@
 mod acnn;
 mod attention;
 mod autodiff;
+pub(crate) mod grid;
 mod lstm;
 mod matmul;
 mod matrix;

@@ -29,5 +29,6 @@ macro_rules! init_from_seed {
 init_from_seed!(AcnnConfig => Acnn, "acnn");
 init_from_seed!(ConvConfig => Conv, "conv");
 init_from_seed!(EmbeddingConfig => Embedding, "embedding");
+init_from_seed!(crate::GridConvConfig => crate::GridConv, "grid_conv");
 init_from_seed!(LstmConfig => Lstm, "lstm");
 init_from_seed!(PoolingConfig => Pooling, "pooling");

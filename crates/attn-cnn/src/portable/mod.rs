@@ -53,7 +53,7 @@ fn side_by_side(weight: Tensor<3>) -> Tensor<2> {
     weight.swap_dims(0, 1).reshape([inputs, blocks * outputs])
 }
 
-fn with_zero_rows(matrix: Tensor<2>, rows: usize) -> Tensor<2> {
+pub(crate) fn with_zero_rows(matrix: Tensor<2>, rows: usize) -> Tensor<2> {
     let zeros = zeros_as(&matrix, [rows, matrix.dims()[1]]);
     Tensor::cat(vec![matrix, zeros], 0)
 }
