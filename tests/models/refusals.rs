@@ -124,12 +124,13 @@ fn bad_values(config: serde_json::Value) -> impl Iterator<Item = (String, serde_
 
 #[test]
 fn bad_model_settings_are_named() {
-    let build = |changes| Mhcnn::new(&mhcnn_config(changes), &[], 0, &Device::flex());
+    let build =
+        |changes| Mhcnn::new(&mhcnn_config(changes), &[] as &[paper_corpus::Paper], 0, &Device::flex());
     let build_flat = |changes| {
         let config = flat_config(FlatKind::CLstm, changes);
         Flat::build(
             &config,
-            FlatLexicon::new(&[], &Section::ALL, &config),
+            FlatLexicon::new(&[] as &[paper_corpus::Paper], &Section::ALL, &config),
             ParamSource::seeded(0, &Device::flex()),
         )
     };
