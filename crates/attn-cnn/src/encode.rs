@@ -9,12 +9,25 @@ use crate::{Ragged, Sequences, portable};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kernels {
-    /// The fused kernels where the device has them (Flex, in `f32`), and otherwise `Portable`.
+    /// The fused kernels where the device has them (Flex and wgpu, in `f32`), and otherwise `Portable`.
     #[default]
     Auto,
     /// Ordinary tensor operations, which run on any backend.
     Portable,
 }
+
+/// Calls the function of this name in `cpu` and then in `gpu`, until one takes the tensors for its own.
+macro_rules! fused {
+    ($kernels:expr, $($call:tt)+) => {{
+        let (wanted, result) = ($kernels == $crate::Kernels::Auto, None);
+        #[cfg(feature = "flex")]
+        let result = result.or_else(|| wanted.then(|| $crate::cpu::$($call)+)?);
+        #[cfg(feature = "wgpu")]
+        let result = result.or_else(|| wanted.then(|| $crate::gpu::$($call)+)?);
+        result.filter(|_| wanted)
+    }};
+}
+pub(crate) use fused;
 
 /// A convolution's parameters: `[width, inputs, filters]` and `[filters]`.
 #[derive(Debug)]
@@ -87,11 +100,7 @@ pub(crate) fn encode(
         };
         return Encoded { vectors: portable::zeros_as(&input.rows, shape), windows, weights: Weights::Equal };
     }
-    let fused = match kernels {
-        #[cfg(feature = "flex")]
-        Kernels::Auto => crate::cpu::encode(&input.rows, &windows, filters.as_ref(), &reduce),
-        _ => None,
-    };
+    let fused = fused!(kernels, encode(&input.rows, &windows, filters.as_ref(), &reduce));
     let (vectors, weights) =
         fused.unwrap_or_else(|| portable::encode(&input.rows, &windows, filters, reduce));
     Encoded { vectors, windows, weights }

@@ -4,8 +4,11 @@
 mod cpu;
 mod encode;
 mod error;
+#[cfg(feature = "wgpu")]
+mod gpu;
 mod grid;
 mod layers;
+mod linear;
 mod params;
 mod portable;
 mod ragged;
@@ -19,6 +22,7 @@ pub use layers::{
     Acnn, AcnnConfig, Conv, ConvConfig, Embedding, EmbeddingConfig, Lstm, LstmConfig, Pooling, PoolingConfig,
     PoolingKind,
 };
+pub use linear::linear;
 pub use params::{Init, ParamNames, ParamSource};
 pub use ragged::Ragged;
 pub use sequences::Sequences;

@@ -102,6 +102,10 @@ impl Ragged {
     /// # Shapes
     /// - output: `[sum of lengths, features]`
     pub fn values(&self) -> Tensor<2> {
+        #[cfg(feature = "wgpu")]
+        if let Some(values) = crate::gpu::lookup(self) {
+            return values;
+        }
         select_rows(self.rows.clone(), self.ids.values().iter().map(|&id| id as usize))
     }
 
@@ -110,7 +114,35 @@ impl Ragged {
     /// # Shapes
     /// - output: `[sequences, features]`
     pub fn sum(&self) -> Tensor<2> {
+        #[cfg(feature = "wgpu")]
+        if let Some(sums) = crate::gpu::sum(self) {
+            return sums;
+        }
         crate::portable::segment_sum(self.values(), self.ids.offsets())
+    }
+
+    /// The sum of each sequence's vectors, each multiplied by the weight of its place.
+    ///
+    /// # Shapes
+    /// - `weights`: `[places]`
+    /// - output: `[sequences, features]`
+    ///
+    /// # Panics
+    /// If a sequence has not exactly one vector for each place.
+    pub fn weighted_sum(&self, weights: Tensor<1>) -> Tensor<2> {
+        let ([places], features) = (weights.dims(), self.features());
+        if let Some(length) = self.lengths().find(|&length| length != places) {
+            panic!("Ragged::weighted_sum: there are {places} weights for a sequence of {length}");
+        }
+        if self.len() * places * features == 0 {
+            return zeros_as(&self.rows, [self.len(), features]);
+        }
+        #[cfg(feature = "wgpu")]
+        if let Some(sums) = crate::gpu::weighted_sum(self, &weights) {
+            return sums;
+        }
+        let vectors = self.values().reshape([self.len(), places, features]);
+        (vectors * weights.reshape([1, places, 1])).sum_dim(1).squeeze_dim(1)
     }
 
     pub(crate) fn expect_features(&self, layer: &str, expected: usize) {

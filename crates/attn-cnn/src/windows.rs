@@ -20,8 +20,13 @@ pub(crate) struct Windows {
 
 impl Windows {
     pub fn new(input: &Ragged, width: usize) -> Self {
-        let mut slot_of = vec![0u32; input.rows.dims()[0]];
-        input.ids.values().iter().for_each(|&id| slot_of[id as usize] = 1);
+        Self::of_ids(&input.ids, input.rows.dims()[0], width)
+    }
+
+    /// The windows over `sequences` of ids into a table of `rows`.
+    pub fn of_ids(sequences: &Sequences<u32>, rows: usize, width: usize) -> Self {
+        let mut slot_of = vec![0u32; rows];
+        sequences.values().iter().for_each(|&id| slot_of[id as usize] = 1);
         let mut distinct = Vec::new();
         for (row, slot) in slot_of.iter_mut().enumerate().filter(|(_, used)| **used == 1) {
             *slot = distinct.len() as u32;
@@ -30,11 +35,11 @@ impl Windows {
 
         let filled = |ids: &[u32]| if ids.is_empty() { 0 } else { ids.len().max(width) };
         let mut slots = Sequences::new();
-        for ids in input.ids.iter() {
+        for ids in sequences.iter() {
             let zeros = std::iter::repeat_n(distinct.len() as u32, filled(ids) - ids.len());
             slots.push(ids.iter().map(|&id| slot_of[id as usize]).chain(zeros));
         }
-        let offsets = offsets_of(input.ids.iter().map(|ids| filled(ids).saturating_sub(width - 1)));
+        let offsets = offsets_of(sequences.iter().map(|ids| filled(ids).saturating_sub(width - 1)));
         Self { width, distinct, slots, offsets }
     }
 

@@ -34,10 +34,13 @@ pub(crate) fn largest_tensor(lexicon: &Lexicon, pairs: &[&EncodedPair]) -> usize
     let config = &lexicon.config;
     let longest = |side: usize| pairs.iter().map(|pair| pair.sides[side].len()).max().unwrap_or(0);
     // The portable path pads every grid to the largest, and gathers each cell's neighbours.
-    let (mut cells, mut most) = (longest(0) * longest(1), longest(0).max(longest(1)) * config.embedding);
+    // The GPU kernels keep both sides' vectors together, and fill each row up to a multiple of four values.
+    let vectors = (longest(0) + longest(1)) * config.embedding.next_multiple_of(4);
+    let (mut cells, mut most) = (longest(0) * longest(1), vectors);
     for conv in config.convolutions() {
         let pooled = conv.pooled[0] * conv.pooled[1];
-        most = most.max(cells.max(pooled) * conv.filters.max(conv.width * conv.width * conv.inputs));
+        let widest = conv.filters.next_multiple_of(4).max(conv.width * conv.width * conv.inputs);
+        most = most.max(cells.max(pooled) * widest);
         cells = pooled;
     }
     pairs.len() * most.max(config.hidden)

@@ -18,6 +18,6 @@ impl Dense {
     }
 
     pub fn forward(&self, input: Tensor<2>) -> Tensor<2> {
-        burn::tensor::module::linear(input, self.weight.val(), Some(self.bias.val()))
+        attn_cnn::linear(input, self.weight.val(), Some(self.bias.val()))
     }
 }

@@ -2,6 +2,11 @@
 
 use attn_cnn::{AcnnConfig, PoolingKind};
 
+/// The GPU kernels fill each row up to a multiple of four values.
+pub(crate) fn on_gpu(features: usize) -> usize {
+    features.next_multiple_of(4)
+}
+
 /// The sizes of a batch of sequences.
 pub(crate) struct Extent {
     sequences: usize,
@@ -25,10 +30,11 @@ impl Extent {
     pub fn in_acnn(&self, acnn: &AcnnConfig) -> usize {
         let widest = acnn.widths.iter().copied().max().unwrap_or(1);
         let padded = if acnn.pooling == PoolingKind::Max { acnn.filters } else { 1 };
+        let (inputs, filters) = (on_gpu(acnn.inputs), on_gpu(acnn.filters));
         let sizes = [
-            (self.distinct + 1).saturating_mul(acnn.inputs.max(widest * acnn.filters)),
-            self.items.saturating_mul(acnn.filters),
-            self.sequences.saturating_mul(acnn.outputs()),
+            (self.distinct + 1).saturating_mul(inputs.max(widest * filters)),
+            self.items.saturating_mul(filters),
+            self.sequences.saturating_mul(acnn.outputs().max(filters)),
             self.sequences.saturating_mul(self.longest).saturating_mul(padded),
         ];
         sizes.into_iter().fold(0, usize::max)

@@ -1,6 +1,6 @@
 //! The last layer of every model here.
 
-use attn_cnn::{Init, ParamSource};
+use attn_cnn::{Init, ParamSource, linear};
 use burn::module::{Module, Param};
 use burn::tensor::Tensor;
 use paper_train::Noise;
@@ -25,10 +25,7 @@ impl Head {
     }
 
     pub fn logits(&self, vectors: Tensor<2>) -> Tensor<2> {
-        if vectors.dims()[0] == 0 {
-            return Tensor::zeros([0, 2], &vectors.device());
-        }
-        vectors.matmul(self.weight.val()) + self.bias.val().unsqueeze()
+        linear(vectors, self.weight.val(), Some(self.bias.val()))
     }
 
     pub fn logits_after_dropout(&self, vectors: Tensor<2>, noise: &mut Noise) -> Tensor<2> {

@@ -55,8 +55,7 @@ impl Authors {
             (0..count).map(|at| list.get(at).copied().unwrap_or(Vocabulary::UNKNOWN)).collect::<Vec<_>>()
         };
         let names = self.names.forward(&ids.iter().map(filled).collect());
-        let vectors = names.values().reshape([ids.len(), count, names.features()]);
-        (vectors * self.places.val().unsqueeze()).sum_dim(1).squeeze_dim(1)
+        names.weighted_sum(self.places.val().reshape([count]))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The similarity of each item of one sequence to each item of another.
 
 use super::{Grids, Layout, portable};
+use crate::encode::fused;
 use crate::portable::zeros_as;
 use crate::{Kernels, Ragged};
 
@@ -44,11 +45,7 @@ impl Matching {
         if layout.cells() == 0 {
             return Grids { cells: zeros_as(&left.rows, [0, 1]), layout };
         }
-        let fused = match self.kernels {
-            #[cfg(feature = "flex")]
-            Kernels::Auto => crate::cpu::grid::matching(left, right, &layout, self.normalises),
-            _ => None,
-        };
+        let fused = fused!(self.kernels, grid::matching(left, right, &layout, self.normalises));
         Grids {
             cells: fused.unwrap_or_else(|| portable::matching(left, right, &layout, self.normalises)),
             layout,

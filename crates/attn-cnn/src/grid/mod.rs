@@ -12,8 +12,10 @@ use burn::tensor::{Device, Tensor, TensorData};
 pub use conv::{GridConv, GridConvConfig};
 pub use matching::Matching;
 pub use pooling::DynamicPooling;
+#[cfg(any(feature = "flex", feature = "wgpu"))]
+pub(crate) use pooling::GridFilters;
 #[cfg(feature = "flex")]
-pub(crate) use pooling::{GridFilters, span};
+pub(crate) use pooling::span;
 
 use crate::Sequences;
 use crate::sequences::offsets_of;

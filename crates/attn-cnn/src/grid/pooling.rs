@@ -5,6 +5,7 @@ use std::ops::Range;
 use burn::tensor::Tensor;
 
 use super::{Grids, Layout, portable};
+use crate::encode::fused;
 use crate::error::require_positive;
 use crate::portable::zeros_as;
 use crate::{Error, Kernels};
@@ -58,11 +59,7 @@ impl DynamicPooling {
             let channels = filters.map_or(input.channels(), |filters| filters.bias.dims()[0]);
             return Grids { cells: zeros_as(&input.cells, [layout.cells(), channels]), layout };
         }
-        let fused = match self.kernels {
-            #[cfg(feature = "flex")]
-            Kernels::Auto => crate::cpu::grid::pool(input, filters.as_ref(), self.size),
-            _ => None,
-        };
+        let fused = fused!(self.kernels, grid::pool(input, filters.as_ref(), self.size));
         Grids { cells: fused.unwrap_or_else(|| portable::pool(input, filters, self.size)), layout }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use burn::module::{Module, Param};
 use burn::tensor::Tensor;
 
+use crate::encode::fused;
 use crate::error::require_positive;
 use crate::windows::Windows;
 use crate::{Error, Init, Kernels, ParamSource, Ragged, portable};
@@ -79,11 +80,7 @@ impl Lstm {
             return portable::zeros_as(&input.rows, [input.len(), hidden]);
         }
         let gates = Gates { input: self.input.val(), recurrent: self.recurrent.val(), bias: self.bias.val() };
-        let fused = match self.kernels {
-            #[cfg(feature = "flex")]
-            Kernels::Auto => crate::cpu::lstm(&input.rows, &items, &gates),
-            _ => None,
-        };
+        let fused = fused!(self.kernels, lstm(&input.rows, &items, &gates));
         fused.unwrap_or_else(|| portable::lstm(&input.rows, &items, gates))
     }
 

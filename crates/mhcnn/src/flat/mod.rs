@@ -20,7 +20,7 @@ pub use config::{FlatConfig, FlatKind};
 pub use lexicon::{FlatLexicon, joined_tokens};
 
 use crate::Error;
-use crate::extent::Extent;
+use crate::extent::{Extent, on_gpu};
 use crate::head::Head;
 
 #[derive(Module, Debug)]
@@ -166,7 +166,7 @@ impl Classifier for Flat {
     fn largest_tensor(&self, papers: &[&Vec<u32>]) -> usize {
         let extent = Extent::of(papers.iter().map(|ids| ids.len()), self.lexicon.words.len());
         // The LSTM has four gates.
-        let in_lstm = extent.with_features(self.config.embedding.max(4 * self.config.hidden));
+        let in_lstm = extent.with_features(self.config.embedding.max(4 * on_gpu(self.config.hidden)));
         match self.config.kind {
             FlatKind::Cnn => extent.in_acnn(&self.config.cnn()),
             FlatKind::Lstm => in_lstm,

@@ -1,0 +1,44 @@
+//! A fully connected layer. burn's own product compiles a kernel to suit the number of rows.
+
+use burn::tensor::Tensor;
+
+use super::autodiff::{Operand, Tape, apply};
+use super::matrix::Matrix;
+use super::product::Finish;
+use super::view::View;
+
+/// The GPU's twin of burn's `linear`, or `None` if the tensors are not ours to read. None is empty.
+pub(crate) fn linear(input: &Tensor<2>, weight: &Tensor<2>, bias: Option<&Tensor<1>>) -> Option<Tensor<2>> {
+    let forward = |operands: Vec<View>| {
+        let (input, weight) = (operands[0].rows(), operands[1].clone());
+        let bias = operands.get(2).map(View::rows);
+        let output = input.whole().times(&weight.stacked(), bias.as_ref().map_or(Finish::Plain, Finish::Add));
+        (output.corner(input.rows, weight.shape[2]), Pass { input, weight })
+    };
+    let autodiff = input.is_autodiff() || weight.is_autodiff();
+    let (input, weight) = (Operand::new(input)?, Operand::new(weight)?);
+    Some(match bias {
+        None => apply([input, weight], autodiff, forward),
+        Some(bias) => apply([input, weight, Operand::new(bias)?], autodiff, forward),
+    })
+}
+
+struct Pass {
+    input: Matrix,
+    weight: View,
+}
+
+impl Tape for Pass {
+    fn backward(self, gradient: View, wanted: &[bool]) -> Vec<Option<View>> {
+        let (above, [_, inputs, outputs]) = (gradient.rows(), self.weight.shape);
+        let of_operand = |index| match index {
+            0 => {
+                let transposed = self.weight.permuted([0, 2, 1]).stacked();
+                above.whole().times(&transposed, Finish::Plain).corner(above.rows, inputs)
+            }
+            1 => self.input.whole().transposed_times(&above).corner(inputs, outputs),
+            _ => above.column_sums().corner(1, outputs),
+        };
+        wanted.iter().enumerate().map(|(index, wanted)| wanted.then(|| of_operand(index))).collect()
+    }
+}
