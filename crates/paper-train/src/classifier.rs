@@ -87,5 +87,9 @@ pub fn cross_entropy(logits: Tensor<2>, targets: impl IntoIterator<Item = (bool,
     let pair = |(label, weight): (bool, f32)| if label { [0.0, -weight] } else { [-weight, 0.0] };
     let weights: Vec<f32> = targets.into_iter().flat_map(pair).collect();
     let weights = Tensor::from_data(TensorData::new(weights, logits.shape()), &logits.device());
+    #[cfg(feature = "wgpu")]
+    if let Some(loss) = crate::gpu::cross_entropy(&logits, &weights) {
+        return loss;
+    }
     (log_softmax(logits, 1) * weights).sum()
 }

@@ -80,7 +80,9 @@ fn wgpu_adapter() -> &'static Result<(Device, bool), String> {
 
     static ADAPTER: std::sync::OnceLock<Result<(Device, bool), String>> = std::sync::OnceLock::new();
     ADAPTER.get_or_init(|| {
-        let (device, setup) = Device::wgpu_options().init_with_setup().map_err(|error| error.to_string())?;
+        let (device, setup) = Device::wgpu_options()
+            .init_with_setup()
+            .map_err(|error| format!("it needs a GPU with a Vulkan, Metal or DirectX 12 driver ({error})"))?;
         Ok((device, setup.adapter.get_info().device_type == DeviceType::Cpu))
     })
 }

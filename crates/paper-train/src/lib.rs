@@ -6,6 +6,8 @@ mod config;
 mod device;
 mod difference;
 mod error;
+#[cfg(feature = "wgpu")]
+mod gpu;
 mod history;
 mod labelled;
 mod limit;

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "flex")]
 mod fused;
+#[cfg(feature = "wgpu")]
+mod gpu;
 
 use std::collections::HashMap;
 
@@ -17,7 +19,7 @@ const NORM_EPSILON: f64 = 1e-6;
 /// Adam with PyTorch's constants, after scaling all gradients together to a largest norm.
 ///
 /// burn's own optimizer clips each tensor alone, and passes over the parameters a dozen times. On Flex
-/// this one passes once.
+/// and wgpu this one passes once.
 #[derive(Debug)]
 pub struct Adam {
     learning_rate: f64,
@@ -60,7 +62,8 @@ impl Adam {
     pub fn step<M: Module>(&mut self, model: M, gradients: Gradients) -> (M, Tensor<1>) {
         let mut taken = Take { gradients, flat: Vec::new() };
         model.visit(&mut taken);
-        let (norm, scale) = self.clip(&model, taken.flat.iter().map(|(_, gradient)| gradient));
+        let (norm, scale) =
+            self.clip(&model, &Vec::from_iter(taken.flat.iter().map(|(_, gradient)| gradient)));
         let gradients = taken.flat.into_iter().collect();
         (model.map(&mut Update { adam: self, gradients, scale }), norm)
     }
@@ -74,13 +77,15 @@ impl Adam {
         self.moments.insert(id, moments);
     }
 
-    fn clip<'a>(
-        &self,
-        model: &impl Module,
-        gradients: impl Iterator<Item = &'a Tensor<1>>,
-    ) -> (Tensor<1>, Scale) {
+    fn clip(&self, model: &impl Module, gradients: &[&Tensor<1>]) -> (Tensor<1>, Scale) {
+        // A shader may mishandle infinity.
+        let largest = self.clip_norm.min(1e30);
+        #[cfg(feature = "wgpu")]
+        if let Some([norm, scale]) = gpu::clip(gradients, largest as f32) {
+            return (norm, Scale::Device(scale));
+        }
         let (mut on_host, mut on_device) = (Vec::<f64>::new(), Vec::new());
-        for gradient in gradients {
+        for &gradient in gradients {
             #[cfg(feature = "flex")]
             let fused = fused::sum_of_squares(gradient);
             #[cfg(not(feature = "flex"))]
@@ -94,8 +99,6 @@ impl Adam {
         match on_device.into_iter().reduce(|a, b| a + b) {
             Some(sum) => {
                 let norm = (sum + on_host).sqrt();
-                // A shader may mishandle infinity.
-                let largest = self.clip_norm.min(1e30);
                 (norm.clone(), Scale::Device(((norm + NORM_EPSILON).recip() * largest).clamp_max(1.0)))
             }
             None => {
@@ -170,6 +173,10 @@ fn update(
     #[cfg(feature = "flex")]
     if let (Scale::Host(scale), Some(gradient)) = (scale, fused::on_flex(&gradient)) {
         return fused::update(value, &gradient, *scale, moments, factors);
+    }
+    #[cfg(feature = "wgpu")]
+    if let (Scale::Device(scale), Some(gradient)) = (scale, crate::gpu::values_of(gradient.clone())) {
+        return gpu::update(value, &gradient, scale, moments, factors);
     }
     let gradient = match scale {
         Scale::Host(scale) => gradient * *scale,
