@@ -1,7 +1,7 @@
 //! The layers amid the rest of burn, and from one call to the next.
 
 use attn_cnn::{AcnnConfig, Embedding, EmbeddingConfig, Kernels, LstmConfig, PoolingConfig, PoolingKind};
-use attn_cnn::{ParamSource, Ragged, Sequences};
+use attn_cnn::{ParamSource, Ragged, Sequences, linear};
 use burn::module::Module;
 use burn::tensor::{DType, Tensor};
 use paper_train::Adam;
@@ -28,6 +28,36 @@ fn pooling_and_sums_by_hand(backend: Backend) {
     assert_eq!(pool(PoolingKind::Mean), [2.0, -3.0, 0.0, 0.0, -5.0, 6.0]);
     assert_eq!(pool(PoolingKind::Max), [3.0, -2.0, 0.0, 0.0, -5.0, 6.0]);
     assert!(pool(PoolingKind::Attentive).iter().all(|value| value.is_finite()));
+}
+
+fn linear_by_hand(backend: Backend) {
+    let device = backend.device();
+    let input = Tensor::<2>::from_data([[1.0, 2.0, 3.0], [0.0, -1.0, 4.0]], &device).require_grad();
+    let weight = Tensor::<2>::from_data([[1.0, 0.0], [2.0, -1.0], [0.5, 3.0]], &device).require_grad();
+    let bias = Tensor::<1>::from_data([10.0, 20.0], &device).require_grad();
+    assert_eq!(values(linear(input.clone(), weight.clone(), None)), [6.5, 7.0, 0.0, 13.0]);
+    assert_eq!(linear(Tensor::zeros([0, 3], &device), weight.clone(), None).dims(), [0, 2]);
+
+    let output = linear(input.clone(), weight.clone(), Some(bias.clone()));
+    let all = (output.clone() * Tensor::from_data([[1.0, 2.0], [3.0, 4.0]], &device)).sum().backward();
+    assert_eq!(values(output), [16.5, 27.0, 10.0, 33.0]);
+    assert_eq!(values(input.grad(&all).unwrap()), [1.0, 0.0, 6.5, 3.0, 2.0, 13.5]);
+    assert_eq!(values(weight.grad(&all).unwrap()), [1.0, 2.0, -1.0, 0.0, 15.0, 22.0]);
+    assert_eq!(values(bias.grad(&all).unwrap()), [4.0, 6.0]);
+}
+
+fn weighted_sum_by_hand(backend: Backend) {
+    let device = backend.device();
+    let table = Tensor::<2>::from_data([[1.0, 2.0], [7.0, 7.0], [-3.0, 5.0]], &device).require_grad();
+    let weights = Tensor::<1>::from_data([2.0, -1.0], &device).require_grad();
+    let sums = |ids: &[[u32; 2]]| {
+        Ragged::lookup(table.clone(), ids.iter().copied().collect()).weighted_sum(weights.clone())
+    };
+    let output = sums(&[[0, 2], [2, 2]]);
+    let all = (output.clone() * Tensor::from_data([[1.0, 2.0], [3.0, 4.0]], &device)).sum().backward();
+    assert_eq!((values(output), sums(&[]).dims()), (vec![5.0, -1.0, -3.0, 5.0], [0, 2]));
+    assert_eq!(values(table.grad(&all).unwrap()), [2.0, 4.0, 0.0, 0.0, 2.0, 2.0]);
+    assert_eq!(values(weights.grad(&all).unwrap()), [16.0, 18.0]);
 }
 
 fn attention_survives_huge_scores(backend: Backend) {
@@ -98,6 +128,8 @@ fn gradient_checkpointing_changes_nothing(backend: Backend) {
 
 on_each_backend!(
     pooling_and_sums_by_hand,
+    linear_by_hand,
+    weighted_sum_by_hand,
     attention_survives_huge_scores,
     frozen_layers_stay_and_the_others_learn,
     input_without_autodiff_still_trains_the_layer,

@@ -5,11 +5,15 @@ mod support;
 
 mod agreement;
 mod fit;
+#[cfg(feature = "wgpu")]
+mod gpu;
 mod grids;
 mod layers;
 mod matching;
 mod model_file;
 mod noise;
+#[cfg(any(feature = "ndarray", feature = "wgpu"))]
+mod portability;
 mod pytorch;
 mod rating;
 mod refusals;

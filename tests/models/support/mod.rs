@@ -78,14 +78,9 @@ impl Backend {
     }
 
     /// Checks a property on seeded cases. A build with further backends gets fewer, because it is not
-    /// optimised, and wgpu fewest, because a software adapter compiles a shader for each new shape.
+    /// optimised.
     pub fn check<S: Strategy>(self, cases: u32, strategy: S, property: impl Fn(S::Value)) {
-        let cases = match self {
-            #[cfg(feature = "wgpu")]
-            Self::Wgpu => cases.div_ceil(24),
-            _ if cfg!(any(feature = "ndarray", feature = "wgpu")) => cases.div_ceil(8),
-            _ => cases,
-        };
+        let cases = if cfg!(any(feature = "ndarray", feature = "wgpu")) { cases.div_ceil(8) } else { cases };
         let rng_seed = RngSeed::Fixed(u64::from(self == Self::Fused));
         let config =
             Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
