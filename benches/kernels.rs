@@ -1,4 +1,6 @@
 //! The fused kernels beside the portable path and burn's `conv1d`, and whole training steps.
+//!
+//! criterion owns the command line, so `PAPERLENS_DEVICE` stands for `--device`. The default is `cpu`.
 
 mod grids;
 mod workload;
@@ -6,25 +8,22 @@ mod workload;
 use std::time::Duration;
 
 use attn_cnn::{ConvConfig, Kernels, LstmConfig, PoolingConfig, Ragged, Sequences};
-use burn::module::Module;
-use burn::nn::LinearConfig;
-use burn::nn::conv::Conv1dConfig;
-use burn::tensor::activation::{relu, softmax};
-use burn::tensor::{Bool, Device, Distribution, Int, Tensor, TensorData};
+use burn::tensor::{Device, Distribution, Tensor};
 use criterion::measurement::WallTime;
 use criterion::{
     BenchmarkGroup, BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
-use mhcnn::{Mhcnn, MhcnnConfig};
-use paper_corpus::{Paper, Section};
-use paper_train::{Adam, Classifier, DeviceChoice, Noise};
-use workload::{FEATURES, WordLevel, finish, standard_batch};
+use paper_train::DeviceChoice;
+use workload::{FEATURES, Padded, Training, WIDTH, WordLevel, embedding, finish, standard_batch};
 
 const PATHS: [(&str, Kernels); 2] = [("fused", Kernels::Auto), ("portable", Kernels::Portable)];
-const WIDTH: usize = 3;
 
 fn passes() -> [(&'static str, Device); 2] {
-    let device = DeviceChoice::Cpu.open().expect("the benchmarks need the feature `flex`");
+    let choice = std::env::var("PAPERLENS_DEVICE").map_or(Ok(DeviceChoice::Cpu), |name| name.parse());
+    let device = choice.and_then(DeviceChoice::open).unwrap_or_else(|cause| {
+        eprintln!("error: {cause}");
+        std::process::exit(1)
+    });
     [("forward", device.clone()), ("with_backward", device.autodiff())]
 }
 
@@ -34,18 +33,6 @@ fn group<'a>(criterion: &'a mut Criterion, name: &str, tokens: usize) -> Benchma
     group
 }
 
-/// The batch as `conv1d` needs it: ids padded to the longest sentence, and which windows are padding.
-fn padded(sentences: &Sequences<u32>, device: &Device) -> (Tensor<2, Int>, Tensor<3, Bool>) {
-    let (count, longest) = (sentences.len(), sentences.iter().map(<[u32]>::len).max().unwrap_or(WIDTH));
-    let ids =
-        sentences.iter().flat_map(|words| (0..longest).map(|at| words.get(at).map_or(0, |&id| id as i32)));
-    let padding = sentences.iter().flat_map(|words| (WIDTH..=longest).map(|end| end > words.len()));
-    (
-        Tensor::from_data(TensorData::new(ids.collect(), [count, longest]), device),
-        Tensor::from_data(TensorData::new(padding.collect(), [count, longest + 1 - WIDTH, 1]), device),
-    )
-}
-
 /// Convolution alone, and convolution with attentive pooling, from token ids.
 fn word_level(criterion: &mut Criterion) {
     let sentences = standard_batch();
@@ -53,37 +40,20 @@ fn word_level(criterion: &mut Criterion) {
         let mut group = group(criterion, name, sentences.values().len());
         for (pass, device) in passes() {
             for (path, kernels) in PATHS {
-                let model = WordLevel::new(kernels, &device);
+                let (model, words) = (WordLevel::new(kernels, &device), embedding(&device));
                 let conv = ConvConfig::new(FEATURES, FEATURES, WIDTH)
                     .init(0, &device)
                     .unwrap()
                     .with_kernels(kernels);
                 group.bench_function(BenchmarkId::new(pass, path), |bencher| match pools {
                     true => bencher.iter(|| finish(model.forward(&sentences))),
-                    false => {
-                        bencher.iter(|| finish(conv.forward(&model.embedding.forward(&sentences)).values()))
-                    }
+                    false => bencher.iter(|| finish(conv.forward(&words.forward(&sentences)).values())),
                 });
             }
-            let (table, (ids, padding)) =
-                (WordLevel::new(Kernels::Auto, &device).embedding.weight, padded(&sentences, &device));
-            let conv = Conv1dConfig::new(FEATURES, FEATURES, WIDTH).init(&device);
-            let (project, context) = (
-                LinearConfig::new(FEATURES, FEATURES).init(&device),
-                LinearConfig::new(FEATURES, 1).init(&device),
-            );
+            let padded = Padded::new(&sentences, &device);
             group.bench_function(BenchmarkId::new(pass, "burn_conv1d"), |bencher| {
-                bencher.iter(|| {
-                    let words = burn::tensor::module::embedding(table.val(), ids.clone());
-                    let features = relu(conv.forward(words.swap_dims(1, 2)));
-                    if !pools {
-                        return finish(features.flatten(1, 2));
-                    }
-                    let hidden = project.forward(features.swap_dims(1, 2)).tanh();
-                    let weights =
-                        softmax(context.forward(hidden.clone()).mask_fill(padding.clone(), -1e9), 1);
-                    finish((hidden * weights).sum_dim(1).flatten(1, 2))
-                });
+                bencher
+                    .iter(|| finish(if pools { padded.forward() } else { padded.convolve().flatten(1, 2) }))
             });
         }
     }
@@ -109,7 +79,7 @@ fn pooling(criterion: &mut Criterion) {
 /// 32 sequences at two lengths, with backward. Equal throughput means time linear in the length.
 fn lstm(criterion: &mut Criterion) {
     let ([_, (_, device)], words) = (passes(), standard_batch());
-    let embedding = WordLevel::new(Kernels::Auto, &device).embedding;
+    let embedding = embedding(&device);
     for length in [100, 1000] {
         let batch: Sequences<u32> =
             words.values().chunks(length).take(32).map(|ids| ids.iter().copied()).collect();
@@ -125,34 +95,11 @@ fn lstm(criterion: &mut Criterion) {
 
 /// Batching, forward, backward, clipping and Adam, on the standard batch dealt out to 32 synthetic papers.
 fn training_step(criterion: &mut Criterion) {
-    let spell = |words: &[u32]| words.iter().map(|id| format!("w{id} ")).collect::<String>();
     let (sentences, [_, (_, device)]) = (standard_batch(), passes());
-    let texts: Vec<String> = sentences.iter().map(spell).collect();
-    let paper = |texts: &[String]| {
-        let mut paper = Paper::new("synthetic");
-        Section::BODY
-            .into_iter()
-            .zip(texts.chunks(26))
-            .for_each(|(section, own)| paper.set_section(section, own.to_vec()));
-        paper
-    };
-    let papers: Vec<Paper> = texts.chunks(128).map(paper).collect();
-    let labels: Vec<bool> = (0..papers.len()).map(|index| index % 2 == 0).collect();
     let mut group = group(criterion, "training_step", sentences.values().len());
     for (path, kernels) in PATHS {
-        let model =
-            Mhcnn::new(&MhcnnConfig::paper(), &papers.iter().collect::<Vec<_>>(), 0, &device).unwrap();
-        let encoded: Vec<_> = papers.iter().map(|paper| model.encode(paper)).collect();
-        // So slow a rate that the model never fits the batch, which would change the arithmetic.
-        let (mut model, mut adam) = (Some(model.with_kernels(kernels).train()), Adam::new(1e-7, 5.0));
-        group.bench_function(path, |bencher| {
-            bencher.iter(|| {
-                let before = model.take().expect("put back below");
-                let noise = &mut Noise::new(0, 0);
-                let loss = before.loss(&before.batch(&Vec::from_iter(&encoded), noise), &labels, noise);
-                model = Some(adam.step(before, loss.backward()).0);
-            });
-        });
+        let mut training = Training::of_sentences(&sentences, kernels, &device);
+        group.bench_function(path, |bencher| bencher.iter(|| training.step()));
     }
 }
 

@@ -7,6 +7,7 @@
 use attn_cnn::{Acnn, AcnnConfig, Embedding, EmbeddingConfig, Init, ParamSource, Sequences};
 use burn::module::{Module, Param};
 use burn::tensor::Tensor;
+use clap::Parser;
 use paper_train::metrics::Evaluation;
 use paper_train::{Classifier, DeviceChoice, Labelled, Noise, TrainConfig, Trainer, probability};
 use rand::seq::SliceRandom;
@@ -70,11 +71,19 @@ fn generate(count: usize, rng: &mut ChaCha8Rng) -> (Vec<Vec<u32>>, Vec<bool>, Ve
     (0..count).map(read).collect()
 }
 
+#[derive(Parser)]
+struct Arguments {
+    /// Where to compute: auto, cpu, ndarray or wgpu
+    #[arg(long, default_value_t)]
+    device: DeviceChoice,
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let device = Arguments::parse().device.open()?;
     let rng = &mut ChaCha8Rng::seed_from_u64(0);
     let [train, validation, (reads, labels, starts)] = [4000, 500, 1000].map(|count| generate(count, rng));
 
-    let model = MotifFinder::new(&mut ParamSource::seeded(0, &DeviceChoice::Auto.open()?))?;
+    let model = MotifFinder::new(&mut ParamSource::seeded(0, &device))?;
     let mut config = TrainConfig::default();
     config.learning_rate = 0.01;
     let [train, validation] = [&train, &validation].map(|(reads, labels, _)| Labelled::new(reads, labels));

@@ -1,11 +1,21 @@
 //! Rates one paper with the built-in model: `cargo run --example rate_paper -- PATH`.
 
+use clap::Parser;
 use paperlens::{DeviceChoice, Rater, Reader, report};
 
+#[derive(Parser)]
+struct Arguments {
+    #[arg(default_value = "samples/paper.tex")]
+    paper: std::path::PathBuf,
+    /// Where to compute: auto, cpu, ndarray or wgpu
+    #[arg(long, default_value_t)]
+    device: DeviceChoice,
+}
+
 fn main() -> paperlens::Result<()> {
-    let path = std::env::args_os().nth(1).unwrap_or("samples/paper.tex".into());
-    let paper = Reader::default().read_paper(path)?.paper;
-    let rater = Rater::built_in(&DeviceChoice::Auto.open()?)?;
+    let arguments = Arguments::parse();
+    let paper = Reader::default().read_paper(arguments.paper)?.paper;
+    let rater = Rater::built_in(&arguments.device.open()?)?;
     let rating = rater.rate(&paper)?;
     println!("{}\nProbability of acceptance: {:.2}", paper.title, rating.probability);
     println!("{}", report::quality(&rater));

@@ -1,12 +1,13 @@
-"""Times Paperlens and PyTorch in turns on this machine's CPU, and prints a table of the medians.
+"""Times Paperlens and PyTorch in turns on this machine, and prints a table of the medians.
 
-    python peers/compare.py [CORPUS.jsonl] [--repeats N]
+    python peers/compare.py [CORPUS.jsonl] [--device wgpu] [--binary PATH] [--repeats N]
 
 Run it with a Python that has PyTorch. Without a corpus it times the standard batch alone.
 """
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -15,20 +16,24 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-OURS = ["cargo", "bench", "--quiet", "--bench", "peer", "--"]
-THEIRS = [sys.executable, str(ROOT / "peers" / "mhcnn_torch.py")]
 FORMS = ["packed", "padded"]
+# A driver keeps compiled shaders on disk, which would flatter every first step but the very first.
+NO_SHADER_CACHE = {"__GL_SHADER_DISK_CACHE": "0", "MESA_SHADER_CACHE_DISABLE": "true"}
+
+Result = dict[str, Any]
 
 
-def measure(command: list[str]) -> dict[str, Any]:
-    output = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True).stdout
-    result: dict[str, Any] = json.loads(output.splitlines()[-1])
+def measure(command: list[str]) -> Result:
+    environment = {**os.environ, **NO_SHADER_CACHE}
+    done = subprocess.run(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True, check=False)
+    if done.returncode:
+        sys.exit(f"error: `{' '.join(command)}` failed")
+    result: Result = json.loads(done.stdout.splitlines()[-1])
     return result
 
 
-def kernel() -> dict[str, list[float]]:
+def kernel(ours: Result, theirs: Result) -> dict[str, list[float]]:
     """Tokens a second: ours, then each of PyTorch's forms."""
-    ours, theirs = measure([*OURS, "kernel"]), measure([*THEIRS, "kernel"])
     rows = {"Standard batch, forward": "forward_ms", "Standard batch, with backward": "forward_backward_ms"}
     return {
         name: [
@@ -39,9 +44,8 @@ def kernel() -> dict[str, list[float]]:
     }
 
 
-def training(corpus: str) -> dict[str, list[float]]:
+def training(ours: Result, theirs: Result) -> dict[str, list[float]]:
     """As `kernel`. PyTorch always gets its batches ready made."""
-    ours, theirs = measure([*OURS, "train", corpus]), measure([*THEIRS, "train", corpus])
     rows = {
         "Training": ("train_tokens_per_s", "train_papers_per_s"),
         "Inference": ("infer_tokens_per_s", "infer_papers_per_s"),
@@ -53,21 +57,34 @@ def training(corpus: str) -> dict[str, list[float]]:
     }
 
 
-def main() -> None:
+def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", nargs="?", type=Path)
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--device", choices=["cpu", "ndarray", "wgpu"], default="cpu", help="Paperlens's")
+    parser.add_argument("--torch-device", help="PyTorch's; by default cuda beside wgpu, and else cpu")
+    parser.add_argument("--binary", type=Path, help="benches/peer.rs, prebuilt; by default cargo builds it")
     args = parser.parse_args()
-    if args.corpus and not args.corpus.is_file():
-        parser.error(f"{args.corpus}: no such file")
+    for path in (args.corpus, args.binary):
+        if path and not path.is_file():
+            parser.error(f"{path}: no such file")
+    if args.repeats < 1:
+        parser.error("--repeats must be at least 1")
+    return args
 
-    runs: dict[str, list[list[float]]] = defaultdict(list)
-    for _ in range(args.repeats):
-        for name, speeds in (
-            kernel() | (training(str(args.corpus.resolve())) if args.corpus else {})
-        ).items():
-            runs[name].append(speeds)
 
+def commands(args: argparse.Namespace) -> tuple[list[str], list[str]]:
+    """Ours and PyTorch's, without the job."""
+    features = [] if args.device == "cpu" else ["--features", args.device]
+    cargo = ["cargo", "bench", "--quiet", *features, "--bench", "peer", "--"]
+    torch_device = args.torch_device or ("cuda" if args.device == "wgpu" else "cpu")
+    return (
+        [*([str(args.binary.resolve())] if args.binary else cargo), "--device", args.device],
+        [sys.executable, str(ROOT / "peers" / "mhcnn_torch.py"), "--device", torch_device],
+    )
+
+
+def print_table(runs: dict[str, list[list[float]]]) -> None:
     print("| Thousand tokens a second | Paperlens | PyTorch, packed | PyTorch, padded | Ratio (range) |")
     print("|---|--:|--:|--:|--:|")
     for name, repeats in runs.items():
@@ -77,6 +94,28 @@ def main() -> None:
         ratios = [ours / max(theirs) for ours, *theirs in repeats]
         spread = f"{min(ratios):.1f} to {max(ratios):.1f}"
         print(f"| {name} | {medians} | {statistics.median(ratios):.1f} ({spread}) |")
+
+
+def main() -> None:
+    args = arguments()
+    jobs = [(["kernel"], kernel)]
+    if args.corpus:
+        jobs.append((["train", str(args.corpus.resolve())], training))
+
+    runs: dict[str, list[list[float]]] = defaultdict(list)
+    starts: list[tuple[float, float]] = []
+    for job, speeds_of in jobs * args.repeats:
+        ours, theirs = (measure([*command, *job]) for command in commands(args))
+        for name, speeds in speeds_of(ours, theirs).items():
+            runs[name].append(speeds)
+        if "first_step_s" in ours:
+            starts.append((ours["first_step_s"], ours["opening_s"]))
+
+    print(f"Paperlens on {ours['device']}; PyTorch {theirs['torch']} on {theirs['device']}.\n")
+    print_table(runs)
+    if starts:
+        step, opening = max(starts)
+        print(f"\nOur slowest first step took {step:.2f} s, after {opening:.2f} s to open the device.")
 
 
 if __name__ == "__main__":

@@ -202,4 +202,6 @@ if __name__ == "__main__":
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--steps", type=int, default=5)
     args = parser.parse_args()
-    print(json.dumps({"torch": torch.__version__, **{"kernel": kernel, "train": train}[args.job](args)}))
+    result = {"kernel": kernel, "train": train}[args.job](args)
+    name = torch.cuda.get_device_name(args.device) if args.device.startswith("cuda") else args.device.upper()
+    print(json.dumps({"torch": torch.__version__, "device": name, **result}))
