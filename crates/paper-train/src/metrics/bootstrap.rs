@@ -12,6 +12,17 @@ use super::ranking::Ranking;
 
 const RESAMPLES: u64 = 2000;
 
+impl Estimate {
+    /// A measure of independent units, such as topics, with the percentile interval of a bootstrap over them.
+    /// Equally long lists get the same draws.
+    pub fn resampled<T>(units: &[T], measure: impl Fn(&[&T]) -> f64) -> Self {
+        let mut rng = ChaCha8Rng::seed_from_u64(0);
+        let mut draw = || Vec::from_iter(units.iter().map(|_| &units[rng.random_range(0..units.len())]));
+        let resampled = (0..RESAMPLES).map(|_| measure(&draw())).collect();
+        Self::percentile(measure(&Vec::from_iter(units)), resampled)
+    }
+}
+
 /// One system's predictions for one test set: a list of probabilities for each seed that it was trained with.
 #[derive(Debug, Clone)]
 pub struct Runs<'a> {
