@@ -66,12 +66,27 @@ pub enum Error {
         /// What it lacks.
         cause: &'static str,
     },
+    /// A citance has no word.
+    #[error("citance {number} of paper `{paper}` is empty")]
+    #[non_exhaustive]
+    EmptyCitance {
+        /// The cited paper's id.
+        paper: String,
+        /// The citance's place among those given, counted from 1.
+        number: usize,
+    },
+    /// The topics lack what a linker needs to learn from, or to be measured on.
+    #[error("the topics {0}")]
+    Topics(&'static str),
     /// Papers could not be read, or split for training.
     #[error(transparent)]
     Corpus(#[from] paper_corpus::Error),
     /// A model's setting is out of range.
     #[error(transparent)]
     Model(#[from] mhcnn::Error),
+    /// A MatchPyramid could not be built or trained.
+    #[error(transparent)]
+    Matching(#[from] matchpyramid::Error),
     /// A neural model could not be trained, or the device is missing.
     #[error(transparent)]
     Training(#[from] paper_train::Error),

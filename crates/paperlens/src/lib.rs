@@ -6,13 +6,17 @@ pub mod cli;
 mod error;
 pub mod experiment;
 pub mod fetch;
+mod linker;
 mod rater;
 pub mod report;
 mod stacked;
 
 pub use burn::tensor::Device;
 pub use error::{Error, Result};
+pub use linker::{Link, LinkRule, LinkedSentence, Linker, LinkerConfig, Summary, SummarySentence};
+pub use matchpyramid::MatchPyramidConfig;
 pub use mhcnn::{Cut, FlatConfig, FlatKind, MhcnnConfig, PoolingKind};
+pub use paper_corpus::scisumm::{Facet, Reference};
 pub use paper_corpus::{Corpus, Paper, Reader, Section, Split};
 pub use paper_train::metrics::{Estimate, Evaluation};
 pub use paper_train::{
@@ -22,4 +26,4 @@ pub use rater::{
     Checkpoints, Explanation, Rater, RaterConfig, RaterKind, Rating, Record, SectionShares, Share,
     TrainingData,
 };
-pub use text_baselines::{Kind as SparseKind, TfIdfSettings};
+pub use text_baselines::{Kind as SparseKind, NbsvmSettings, TfIdfSettings};

@@ -74,9 +74,16 @@ pub struct Bm25 {
 impl Bm25 {
     /// Each document's score. A token that the query repeats counts each time.
     pub fn scores(&self, query: impl IntoIterator<Item: AsRef<str>>) -> Vec<f64> {
+        self.weighted_scores(query.into_iter().map(|token| (token, 1.0)))
+    }
+
+    /// Each document's score, with what each token adds multiplied by its weight.
+    pub fn weighted_scores(&self, query: impl IntoIterator<Item = (impl AsRef<str>, f64)>) -> Vec<f64> {
         let mut scores = vec![0.0; self.documents];
-        for found in query.into_iter().filter_map(|token| self.postings.get(token.as_ref())) {
-            found.iter().for_each(|&(index, weight)| scores[index] += weight);
+        for (token, weight) in query {
+            for &(index, value) in self.postings.get(token.as_ref()).into_iter().flatten() {
+                scores[index] += weight * value;
+            }
         }
         scores
     }

@@ -1,6 +1,7 @@
 //! The command line, one file a command. It is public only for the program and the examples.
 
 mod check;
+mod cite;
 mod console;
 mod convert;
 mod evaluate;
@@ -39,6 +40,9 @@ enum Command {
     /// Get, build and check corpora
     #[command(subcommand)]
     Data(DataCommand),
+    /// Link citations to the sentences that they cite
+    #[command(subcommand)]
+    Cite(cite::Command),
 }
 
 #[derive(Subcommand)]
@@ -62,6 +66,7 @@ fn run(command: Command) -> Outcome {
         Command::Rate(arguments) => rate::run(arguments),
         Command::Train(arguments) => train::run(arguments),
         Command::Evaluate(arguments) => evaluate::run(arguments),
+        Command::Cite(command) => cite::run(command),
         Command::Data(command) => match command {
             DataCommand::Fetch(arguments) => fetch::run(arguments),
             DataCommand::Convert(arguments) => convert::run(arguments),

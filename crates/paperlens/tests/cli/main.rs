@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod check;
+mod cite;
 mod convert;
 mod evaluate;
 mod fetch;

@@ -11,6 +11,7 @@ fn scores_match_the_formula() {
     let (a, b) = (f64::ln(4.0 / 2.5), f64::ln(4.0 / 1.5));
     let expected = [a * 6.0 / 4.5 + 2.0 * b * 3.0 / 3.5, a, 0.0];
     assert_close(&index.scores(["a", "b", "b", "unseen"]), &expected, 1e-12, "scores");
+    assert_close(&index.weighted_scores([("a", 1.0), ("b", 2.0)]), &expected, 1e-12, "weighted");
 }
 
 #[test]

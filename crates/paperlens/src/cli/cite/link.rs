@@ -1,0 +1,85 @@
+//! `paperlens cite link` and `paperlens cite summarize`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use paper_corpus::scisumm::{self, Reference};
+use paper_corpus::tokens;
+
+use super::{LinkerOptions, warned};
+use crate::Link;
+use crate::cli::console::{self, Outcome};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("source").required(true))]
+pub(in crate::cli) struct LinkArguments {
+    /// The cited paper: CL-SciSumm's reference XML, or any paper that `segment` reads
+    reference: PathBuf,
+    /// A sentence that cites the paper
+    #[arg(long, value_name = "TEXT", group = "source", allow_hyphen_values = true, value_parser = parse_citance)]
+    citance: Option<String>,
+    /// Citances: one on each line, a CSV or TSV table, or a CL-SciSumm annotation file
+    #[arg(long, value_name = "FILE", group = "source")]
+    citances: Option<PathBuf>,
+    /// Print one line of JSON for each citance
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    linker: LinkerOptions,
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct SummarizeArguments {
+    /// The cited paper: CL-SciSumm's reference XML, or any paper that `segment` reads
+    reference: PathBuf,
+    /// Citances: one on each line, a CSV or TSV table, or a CL-SciSumm annotation file
+    #[arg(long, value_name = "FILE")]
+    citances: PathBuf,
+    /// Print one line of JSON, with each sentence's number and facet
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    linker: LinkerOptions,
+}
+
+fn parse_citance(text: &str) -> Result<String, &'static str> {
+    tokens(text)
+        .next()
+        .map(|_| text.to_owned())
+        .ok_or("the citance is empty; give a sentence that cites the paper")
+}
+
+fn read_citances(path: &Path) -> paper_corpus::Result<Vec<String>> {
+    Ok(warned(scisumm::read_citances(path))?.into_iter().map(|citance| citance.text).collect())
+}
+
+pub(super) fn link(arguments: LinkArguments) -> Outcome {
+    let reference = warned(Reference::read(&arguments.reference))?;
+    let citances = match &arguments.citances {
+        Some(path) => read_citances(path)?,
+        None => Vec::from_iter(arguments.citance),
+    };
+    for (index, link) in arguments.linker.load()?.link(&reference, &citances)?.iter().enumerate() {
+        if arguments.json {
+            console::print_json(link)?;
+        } else {
+            console::print(format_args!("{}{}", if index > 0 { "\n" } else { "" }, describe(link)))?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn describe(Link { citance, sentences, facets }: &Link) -> String {
+    let facets: Vec<_> = facets.iter().map(|facet| facet.name()).collect();
+    let mut lines = vec![citance.clone(), format!("  facets: {}", facets.join(", "))];
+    lines.extend(sentences.iter().map(|one| format!("  {:.2}  [{}] {}", one.score, one.sid, one.text)));
+    lines.join("\n")
+}
+
+pub(super) fn summarize(arguments: SummarizeArguments) -> Outcome {
+    let reference = warned(Reference::read(&arguments.reference))?;
+    let citances = read_citances(&arguments.citances)?;
+    let summary = arguments.linker.load()?.summarize(&reference, &citances)?;
+    if arguments.json { console::print_json(&summary) } else { console::print(summary) }?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,89 @@
+//! A linker as a model file.
+
+use std::path::Path;
+
+use burn::tensor::Device;
+use matchpyramid::MatchPyramid;
+use paper_corpus::scisumm::Facet;
+use paper_corpus::{PREPROCESSING_VERSION, write_atomically};
+use paper_train::{ModelFile, ModelFileError, Precision};
+use text_baselines::DenseLogistic;
+
+use super::facets::FacetModel;
+use super::matcher::{self, Matchers};
+use super::{Linker, LinkerConfig, features};
+use crate::rater::sparse::{load, store};
+use crate::{Error, Result};
+
+const BUILT_IN: &[u8] = include_bytes!("../../models/linker.safetensors");
+const TASK: &str = "citation linking";
+
+impl Linker {
+    /// The model that ships with the crate. Its card is in `docs/citations.md` in the repository.
+    pub fn built_in(device: &Device) -> Result<Self> {
+        Self::from_bytes("the built-in linker", BUILT_IN, device)
+    }
+
+    /// Reads a model file, which may have been trained on any backend.
+    pub fn load(path: impl AsRef<Path>, device: &Device) -> Result<Self> {
+        let path = path.as_ref();
+        Self::from_bytes(path, &std::fs::read(path).map_err(Error::io(path))?, device)
+    }
+
+    /// Reads a model file's content. Errors call it `name`.
+    pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8], device: &Device) -> Result<Self> {
+        Self::decode(bytes, device).map_err(|cause| Error::ModelFile { path: name.as_ref().into(), cause })
+    }
+
+    /// Writes one safetensors file that holds all that the model needs. If that fails, an older file at
+    /// `path` stays whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let bytes = self.encode().map_err(|cause| Error::ModelFile { path: path.as_ref().into(), cause })?;
+        Ok(write_atomically(path, |out| out.write_all(&bytes))?)
+    }
+
+    pub(super) fn encode(&self) -> std::result::Result<Vec<u8>, ModelFileError> {
+        let mut file = ModelFile::for_task(TASK, PREPROCESSING_VERSION);
+        file.put("features_version", &features::VERSION)?;
+        file.put("config", &self.config)?;
+        file.put("rarity", &self.rarity)?;
+        file.put("ranker", &self.ranker)?;
+        store(&self.facets.terms, "facet_terms", &mut file)?;
+        store(&self.facets.model, "facets", &mut file)?;
+        file.put("matchers", &self.matchers.0.len())?;
+        for (index, network) in self.matchers.0.iter().enumerate() {
+            network.store(&format!("matcher_{index}"), &mut file)?;
+        }
+        file.to_bytes(Precision::F32)
+    }
+
+    fn decode(bytes: &[u8], device: &Device) -> std::result::Result<Self, ModelFileError> {
+        let mut file = ModelFile::from_bytes(bytes)?.require_task(TASK, PREPROCESSING_VERSION)?;
+        let version: u32 = file.take("features_version")?;
+        if version != features::VERSION {
+            let cause = format!(
+                "it needs version {version} of the features, and this release has {}",
+                features::VERSION
+            );
+            return Err(ModelFileError::Foreign(cause));
+        }
+        let config: LinkerConfig = file.take("config")?;
+        config.check().map_err(ModelFileError::damaged)?;
+        let (ranker, networks): (DenseLogistic, usize) = (file.take("ranker")?, file.take("matchers")?);
+        let facets = FacetModel { terms: load("facet_terms", &mut file)?, model: load("facets", &mut file)? };
+        let shapes = [ranker.width(), facets.model.labels(), facets.model.width()];
+        if shapes != [features::COUNT, Facet::ALL.len(), facets.terms.width()] || networks > matcher::FOLDS {
+            return Err(ModelFileError::damaged("its parts do not fit each other"));
+        }
+        let rarity = file.take("rarity")?;
+        let networks =
+            (0..networks).map(|index| MatchPyramid::restore(&format!("matcher_{index}"), &mut file, device));
+        Ok(Self {
+            config,
+            rarity,
+            matchers: Matchers(networks.collect::<std::result::Result<_, _>>()?),
+            ranker,
+            facets,
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! Training a linker.
+
+use std::borrow::Borrow;
+
+use burn::tensor::Device;
+use paper_corpus::scisumm::Topic;
+use paper_train::Progress;
+use text_baselines::DenseSettings;
+
+use super::facets::FacetModel;
+use super::features::Citing;
+use super::index::PaperIndex;
+use super::matcher::Matchers;
+use super::rarity::Rarity;
+use super::{Linker, LinkerConfig, texts};
+use crate::{Error, Result};
+
+/// A feature counts up to this many standard deviations, so that one wild value on an odd paper cannot decide.
+const CLIP: f64 = 30.0;
+
+/// A training topic.
+pub(super) struct Example<'a> {
+    pub citing: Citing<'a>,
+    /// For each citance, whether it cites each sentence.
+    pub cited: Vec<Vec<bool>>,
+}
+
+impl<'a> Example<'a> {
+    pub fn new(topic: &Topic, paper: &'a PaperIndex) -> Result<Self> {
+        let sentences = &topic.reference.sentences;
+        let cited = topic.citances.iter().map(|citance| {
+            sentences.iter().map(|sentence| citance.answer.sids.contains(&sentence.sid)).collect()
+        });
+        Ok(Self { citing: Citing::new(paper, &texts(topic))?, cited: cited.collect() })
+    }
+}
+
+impl Linker {
+    /// Trains on the topics' annotated citances. On the CPU the same settings give the same model. `report` is
+    /// called after each update of MatchPyramid.
+    ///
+    /// # Errors
+    /// If a setting is out of range, a topic has no sentence or an empty citance, or too few are annotated.
+    pub fn train(
+        topics: &[impl Borrow<Topic>],
+        config: &LinkerConfig,
+        device: &Device,
+        mut report: impl FnMut(Progress),
+    ) -> Result<Self> {
+        config.check()?;
+        let is_annotated =
+            |topic: &&Topic| topic.citances.iter().any(|citance| topic.cited(citance).next().is_some());
+        let topics: Vec<&Topic> = topics.iter().map(Borrow::borrow).filter(is_annotated).collect();
+        if topics.is_empty() {
+            return Err(Error::Topics("have no citance that is annotated with the sentences that it cites"));
+        }
+        let rarity = Rarity::of(&topics);
+        let index = |topic: &&Topic| PaperIndex::new(&topic.reference, |term| rarity.held_out_weight(term));
+        let papers = topics.iter().map(index).collect::<Result<Vec<_>>>()?;
+        let examples = topics.iter().zip(&papers).map(|(topic, paper)| Example::new(topic, paper));
+        let examples = examples.collect::<Result<Vec<_>>>()?;
+
+        let facets = FacetModel::train(&topics, &config.facets)?;
+        let (matchers, held_out) = Matchers::train(&examples, config, device, &mut report)?;
+        let mut lists = Vec::new();
+        for (Example { citing, cited }, matches) in examples.iter().zip(&held_out) {
+            for (citance, (cited, matches)) in cited.iter().zip(matches).enumerate() {
+                lists.push(Vec::from_iter(
+                    citing.rows(citance, matches).into_iter().zip(cited.iter().copied()),
+                ));
+            }
+        }
+        let ranker = DenseSettings::new(config.ranker_c).with_clip(CLIP).fit_ranking(&lists)?;
+        Ok(Self { config: config.clone(), rarity, matchers, ranker, facets })
+    }
+}
