@@ -9,6 +9,8 @@ mod fetch;
 mod options;
 mod rate;
 mod reading;
+mod runs;
+pub mod scisumm;
 mod segment;
 pub mod tables;
 mod train;

@@ -1,17 +1,14 @@
 //! What the examples `table2`, `table3` and `table4` share.
 
-use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use paper_corpus::ROUNDS;
-use serde_json::json;
 
-use super::console::{self, Meter, Outcome, WrongCall};
-use super::options::DeviceOption;
+use super::console::{self, Outcome, WrongCall};
+use super::runs::RunOptions;
 use crate::Corpus;
-use crate::experiment::{Design, Event, Experiment, Shard, Table, Tally, is_synthetic, synthetic_corpus};
+use crate::experiment::{Design, Experiment, Table, is_synthetic, synthetic_corpus};
 
 const SYNTHETIC_PAPERS: usize = 800;
 
@@ -21,45 +18,11 @@ struct Arguments {
     /// The labelled papers [default: a generated corpus]
     #[arg(long, value_name = "CORPUS")]
     data: Option<PathBuf>,
-    /// How many rounds of cross-validation (1 to 5), or which: `0,2` is rounds 0 and 2, and `3,` is round 3
-    #[arg(long, value_name = "N|R,R", default_value = "5", value_parser = parse_rounds)]
-    rounds: Rounds,
-    /// How many seeds in each round
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seeds: u64,
-    /// The folder for runs and reports
-    #[arg(long, value_name = "DIR", default_value = "target/tables")]
-    out: PathBuf,
-    /// Train only share I of N, with I from 1 to N. A later call without this option merges and reports
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-    /// Passes of each neural model over the training papers [default: its preset's]
-    #[arg(long, value_name = "N")]
-    epochs: Option<usize>,
     /// Train and show only these rows
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     rows: Vec<String>,
-    /// Print the result as one line of JSON
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    device: DeviceOption,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-struct Rounds(Vec<usize>);
-
-fn parse_rounds(text: &str) -> Result<Rounds, String> {
-    let number = |text: &str| text.trim().parse::<usize>().ok();
-    let rounds = if text.contains(',') {
-        text.split_terminator(',').map(|round| number(round).filter(|&round| round < ROUNDS)).collect()
-    } else {
-        number(text).filter(|count| (1..=ROUNDS).contains(count)).map(|count| (0..count).collect())
-    };
-    rounds.map(Rounds).ok_or_else(|| {
-        let last = ROUNDS - 1;
-        format!("expected a count from 1 to {ROUNDS}, or rounds from 0 to {last} with a comma, such as `0,2` or `0,`")
-    })
+    runs: RunOptions,
 }
 
 /// Runs a table with the arguments that the process was called with.
@@ -86,16 +49,17 @@ impl Arguments {
         }
         design.rows.retain(|row| self.rows.is_empty() || self.rows.contains(&row.name));
         for row in &mut design.rows {
-            row.config.train.epochs = self.epochs.unwrap_or(row.config.train.epochs);
+            row.config.train.epochs = self.runs.epochs.unwrap_or(row.config.train.epochs);
         }
-        (design.rounds, design.seeds) = (self.rounds.0.clone(), self.seeds);
+        (design.rounds, design.seeds) = (self.runs.rounds.0.clone(), self.runs.seeds);
         design.check().map_err(|cause| WrongCall(cause.to_string()))?;
         Ok(design)
     }
 }
 
 fn run(table: Table, arguments: &Arguments) -> Outcome {
-    let (design, device) = (arguments.design(table)?, arguments.device.device.open()?);
+    let runs = &arguments.runs;
+    let (design, device) = (arguments.design(table)?, runs.device.device.open()?);
     let corpus = match &arguments.data {
         Some(path) => Corpus::read(path)?,
         None => {
@@ -106,24 +70,13 @@ fn run(table: Table, arguments: &Arguments) -> Outcome {
     if corpus.has_fixed_split() {
         console::note(format_args!("{} has a fixed split, so there is one round.", corpus.name()));
     }
-    let experiment = Experiment::new(&corpus, design, &arguments.out)?;
+    let experiment = Experiment::new(&corpus, design, &runs.out)?;
 
-    let meter = Meter::new("work done");
-    let tally =
-        experiment.train(arguments.shard.unwrap_or(Shard::WHOLE), &device, |event| show(&meter, event))?;
-    drop(meter);
-
-    let printed = match arguments.shard {
-        Some(shard) => print_share(shard, tally, is_synthetic(&corpus), arguments.json),
-        None => {
-            console::note(format_args!("Runs: {}.", summary(tally)));
-            let report = experiment.report()?;
-            for path in report.write(&arguments.out)? {
-                console::note(format_args!("Wrote {}", path.display()));
-            }
-            if arguments.json { console::print_json(&report) } else { console::print(&report) }
-        }
-    };
+    let outcome = runs.drive(
+        is_synthetic(&corpus),
+        |shard, show| experiment.train(shard, &device, show),
+        || experiment.report().and_then(|report| Ok((report.write(&runs.out)?, report))),
+    );
     if arguments.data.is_none() {
         console::note(format_args!(
             "\nFor real papers:\n  cargo run --release -p paperlens -- data fetch iclr-abstracts --out data\n  \
@@ -131,44 +84,7 @@ fn run(table: Table, arguments: &Arguments) -> Outcome {
             table.number()
         ));
     }
-    // A closed pipe counts as success, and must not hide a failed run.
-    if tally.failed > 0 {
-        return Ok(ExitCode::FAILURE);
-    }
-    printed?;
-    Ok(ExitCode::SUCCESS)
-}
-
-fn summary(Tally { trained, reused, failed, .. }: Tally) -> String {
-    format!("{trained} trained, {reused} already stored, {failed} failed")
-}
-
-fn print_share(shard: Shard, tally: Tally, synthetic: bool, json: bool) -> io::Result<()> {
-    if json {
-        return console::print_json(
-            &json!({ "shard": shard.to_string(), "synthetic": synthetic, "runs": tally }),
-        );
-    }
-    let on = if synthetic { " on synthetic data" } else { "" };
-    console::print(format_args!("Runs of shard {shard}{on}: {}.", summary(tally)))?;
-    match tally.missing {
-        0 => console::print("The table lacks no run. Call again without --shard for the report."),
-        missing => console::print(format_args!(
-            "The table still lacks {missing}. When every shard is done, call again without --shard for the report."
-        )),
-    }
-}
-
-fn show(meter: &Meter, event: Event) {
-    match event {
-        Event::Damaged(error) => meter.note(format_args!("warning: {error}; training it again")),
-        Event::Working { run, done } => meter.update((100.0 * done) as usize, 100, format_args!("({run})")),
-        Event::Finished { run, seconds, validation, left } => meter.note(format_args!(
-            "{run}: validation AUC {:.3} in {seconds:.1} s; {left} to go",
-            validation.auc.value
-        )),
-        Event::Failed { run, error } => meter.note(format_args!("error: {run}: {error}")),
-    }
+    outcome
 }
 
 #[cfg(test)]
@@ -180,23 +96,13 @@ mod tests {
     }
 
     #[test]
-    fn rounds_are_a_count_or_a_list() {
-        assert_eq!(parse(&[]).unwrap().rounds.0, [0, 1, 2, 3, 4]);
-        for (text, rounds) in [("1", &[0][..]), ("3", &[0, 1, 2]), ("0,2", &[0, 2]), ("3,", &[3])] {
-            assert_eq!(parse_rounds(text).unwrap().0, rounds);
-        }
-        for text in ["0", "6", "0,5", ",", "", "1,,2", "all"] {
-            assert!(parse_rounds(text).unwrap_err().contains("a count from 1 to 5"), "{text}");
-        }
-    }
-
-    #[test]
     fn options_shape_the_design() {
         let arguments = parse(&["--rows", "no-title,full", "--epochs", "2", "--seeds", "3"]).unwrap();
         let design = arguments.design(Table::Sections).unwrap();
         let rows: Vec<_> =
             design.rows.iter().map(|row| (row.name.as_str(), row.config.train.epochs)).collect();
         assert_eq!((rows, design.seeds), (vec![("full", 2), ("no-title", 2)], 3));
+        assert_eq!(design.rounds, [0, 1, 2, 3, 4]);
     }
 
     #[test]

@@ -165,8 +165,6 @@ pub struct Design {
 }
 
 impl Design {
-    const MOST_SEEDS: u64 = 1000;
-
     /// Every row of a table, in all five rounds, with one seed.
     pub fn new(table: Table) -> Self {
         Self { table, rows: table.rows(), rounds: (0..ROUNDS).collect(), seeds: 1 }
@@ -177,20 +175,26 @@ impl Design {
         if self.rows.is_empty() {
             return Err(Error::setting("rows", "must hold at least one row"));
         }
-        if self.rounds.is_empty() || self.rounds.iter().any(|&round| round >= ROUNDS) {
-            let cause = format!("must list rounds from 0 to {}, but is {:?}", ROUNDS - 1, self.rounds);
-            return Err(Error::setting("rounds", cause));
-        }
-        if !(1..=Self::MOST_SEEDS).contains(&self.seeds) {
-            let cause = format!("must be from 1 to {}, but is {}", Self::MOST_SEEDS, self.seeds);
-            return Err(Error::setting("seeds", cause));
-        }
+        check_repeats(&self.rounds, self.seeds)?;
         self.rows.iter().try_for_each(|row| row.config.check())
     }
 
     pub(super) fn table(&self) -> Table {
         self.table
     }
+}
+
+pub(super) fn check_repeats(rounds: &[usize], seeds: u64) -> Result<()> {
+    const MOST_SEEDS: u64 = 1000;
+    if rounds.is_empty() || rounds.iter().any(|&round| round >= ROUNDS) {
+        let cause = format!("must list rounds from 0 to {}, but is {rounds:?}", ROUNDS - 1);
+        return Err(Error::setting("rounds", cause));
+    }
+    if !(1..=MOST_SEEDS).contains(&seeds) {
+        let cause = format!("must be from 1 to {MOST_SEEDS}, but is {seeds}");
+        return Err(Error::setting("seeds", cause));
+    }
+    Ok(())
 }
 
 /// A section's name in a sentence.

@@ -1,4 +1,5 @@
 //! The MHCNN paper's three tables, on any corpus, from runs that are stored as they finish.
+//! [`citations`] has the second system's experiments.
 //!
 //! ```
 //! use paperlens::DeviceChoice;
@@ -16,8 +17,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod citations;
 mod design;
+mod page;
 mod plot;
+mod queue;
 mod report;
 mod runner;
 mod shard;
@@ -28,7 +32,8 @@ mod tests;
 mod text;
 
 pub use design::{Design, Row, Table};
+pub use queue::{Event, Tally};
 pub use report::{Decline, Measured, Outcome, Report, RowReport, RunScore};
-pub use runner::{Event, Experiment, Tally};
+pub use runner::Experiment;
 pub use shard::Shard;
 pub use synthetic::{is_synthetic, synthetic_corpus};

@@ -6,7 +6,8 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::text::{SYNTHETIC, label, runs_missing};
+use super::page::SYNTHETIC;
+use super::text::{label, runs_missing};
 use super::{Measured, Outcome, Report};
 use crate::Estimate;
 

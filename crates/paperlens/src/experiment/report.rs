@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use paper_corpus::write_atomically;
 use paper_train::metrics::{self, Comparison, Runs, TTest};
 use serde::Serialize;
 
 use super::design::spoken;
-use super::store::Run;
+use super::page::write_report;
+use super::runner::Run;
 use super::{Experiment, Row, Table, synthetic};
 use crate::{Evaluation, RaterConfig, RaterKind, Result};
 
@@ -120,15 +120,8 @@ impl Report {
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
         let safe = |c: char| if c.is_alphanumeric() || "-_.".contains(c) { c } else { '-' };
         let corpus: String = self.corpus.chars().take(50).map(safe).collect();
-        let path = |ending| folder.as_ref().join(format!("table{}-{corpus}.{ending}", self.table.number()));
-        let [markdown, json, svg] = ["md", "json", "svg"].map(path);
-        write_atomically(&markdown, |out| out.write_all(self.to_markdown().as_bytes()))?;
-        write_atomically(&json, |out| {
-            serde_json::to_writer_pretty(&mut *out, self)?;
-            writeln!(out)
-        })?;
-        write_atomically(&svg, |out| out.write_all(self.to_svg().as_bytes()))?;
-        Ok(vec![markdown, json, svg])
+        let name = format!("table{}-{corpus}", self.table.number());
+        write_report(folder.as_ref(), &name, self, [("md", self.to_markdown()), ("svg", self.to_svg())])
     }
 }
 

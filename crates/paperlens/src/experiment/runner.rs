@@ -6,12 +6,13 @@ use std::time::Instant;
 
 use burn::tensor::Device;
 use rustc_hash::FxHashSet;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::store::{Key, Run, Store};
-use super::{Design, Row, Shard};
+use super::queue::{Planned, share_done};
+use super::store::{Key, Store, StoredRun};
+use super::{Design, Event, Row, Shard, Tally};
 use crate::rater::job::Decided;
-use crate::{Corpus, Error, Evaluation, Progress, Rater, RaterConfig, RaterKind, Result, Section};
+use crate::{Corpus, Evaluation, Progress, Rater, RaterConfig, RaterKind, Result, Section};
 
 /// A table on one corpus, with the folder that keeps its runs.
 ///
@@ -24,64 +25,30 @@ pub struct Experiment<'a> {
     pub(super) design: Design,
     /// The share of the training papers that have each section, averaged over the rounds.
     pub(super) coverage: BTreeMap<Section, f64>,
-    pub(super) store: Store,
+    pub(super) store: Store<Run>,
 }
 
-/// What [`Experiment::train`] is doing. `run` names a row, a round and a seed.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// A stored run cannot be trusted, and will be trained again.
-    Damaged(&'a Error),
-    /// A run has begun, or has made an update.
-    #[non_exhaustive]
-    Working {
-        /// The run.
-        run: &'a str,
-        /// An estimate of the share of this call's work that is done, from 0 to 1.
-        done: f64,
-    },
-    /// A run was trained and stored.
-    #[non_exhaustive]
-    Finished {
-        /// The run.
-        run: &'a str,
-        /// How long it trained.
-        seconds: f64,
-        /// Its scores on the validation papers.
-        validation: &'a Evaluation,
-        /// How many runs this call has yet to train.
-        left: usize,
-    },
-    /// A run could not be trained or stored. The others go on.
-    #[non_exhaustive]
-    Failed {
-        /// The run.
-        run: &'a str,
-        /// Why.
-        error: &'a Error,
-    },
-}
-
-/// What became of the runs in one call of [`Experiment::train`].
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Tally {
-    /// The shard's runs that were trained now.
-    pub trained: usize,
-    /// The shard's runs that were stored already.
-    pub reused: usize,
-    /// The shard's runs that failed.
-    pub failed: usize,
-    /// The whole table's runs that the folder still lacks.
-    pub missing: usize,
-}
-
-/// A run to be found or trained.
-pub(super) struct Planned {
-    pub config: RaterConfig,
+/// One trained model's results.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Run {
     pub key: Key,
-    name: String,
+    pub corpus: String,
+    pub training_seconds: f64,
+    pub best_step: Option<usize>,
+    pub validation: Evaluation,
+    pub ids: Vec<String>,
+    pub labels: Vec<bool>,
+    pub predictions: Vec<f64>,
+}
+
+impl StoredRun for Run {
+    fn key(&self) -> &Key {
+        &self.key
+    }
+
+    fn summary(&self) -> (f64, Option<&Evaluation>) {
+        (self.training_seconds, Some(&self.validation))
+    }
 }
 
 impl<'a> Experiment<'a> {
@@ -109,56 +76,18 @@ impl<'a> Experiment<'a> {
 
     /// Trains and stores the shard's runs that are not stored yet. A run that fails is reported and counted;
     /// the call itself fails only if the folder cannot be written.
-    pub fn train(&self, shard: Shard, device: &Device, mut report: impl FnMut(Event)) -> Result<Tally> {
-        let plan = self.plan()?;
-        let costs: Vec<usize> = plan.iter().map(|run| cost(&run.config)).collect();
-        let mut wanted = shard.share(&costs);
-        let own = wanted.len();
-        wanted.retain(|&index| {
-            let stored = self.store.load(&plan[index].key).inspect_err(|error| report(Event::Damaged(error)));
-            !matches!(stored, Ok(Some(_)))
-        });
-        if !wanted.is_empty() {
-            self.store.check_writable()?;
-        }
-
-        let mut tally = Tally { reused: own - wanted.len(), ..Tally::default() };
-        let total = wanted.iter().map(|&index| costs[index]).sum::<usize>() as f64;
-        let mut spent = 0.0;
-        for (position, &index) in wanted.iter().enumerate() {
-            let (planned, weight) = (&plan[index], costs[index] as f64 / total);
-            let (run, before) = (planned.name.as_str(), spent);
-            spent += weight;
-            // Another table in the same folder may have trained it meanwhile.
-            if self.has(planned) {
-                tally.reused += 1;
-                continue;
-            }
-            report(Event::Working { run, done: before });
-            let trained = self.train_one(planned, device, |Progress { step, steps, .. }| {
-                report(Event::Working { run, done: before + weight * step as f64 / steps as f64 });
-            });
-            match &trained {
-                Ok(Run { training_seconds, validation, .. }) => {
-                    tally.trained += 1;
-                    let left = wanted.len() - position - 1;
-                    report(Event::Finished { run, seconds: *training_seconds, validation, left });
-                }
-                Err(error) => {
-                    tally.failed += 1;
-                    report(Event::Failed { run, error });
-                }
-            }
-        }
-        tally.missing = plan.iter().filter(|planned| !self.has(planned)).count();
-        Ok(tally)
+    pub fn train(&self, shard: Shard, device: &Device, report: impl FnMut(Event)) -> Result<Tally> {
+        self.store.complete(&self.plan()?, shard, report, |planned, advance| {
+            self.train_one(planned, device, |progress| advance(share_done(progress)))
+        })
     }
 
-    fn has(&self, planned: &Planned) -> bool {
-        matches!(self.store.load(&planned.key), Ok(Some(_)))
-    }
-
-    fn train_one(&self, planned: &Planned, device: &Device, report: impl FnMut(Progress)) -> Result<Run> {
+    fn train_one(
+        &self,
+        planned: &Planned<RaterConfig>,
+        device: &Device,
+        report: impl FnMut(Progress),
+    ) -> Result<Run> {
         let started = Instant::now();
         let rater = Rater::train(self.corpus, &planned.config, device, report)?;
         let training_seconds = started.elapsed().as_secs_f64();
@@ -166,7 +95,7 @@ impl<'a> Experiment<'a> {
         let predictions = rater.probabilities(&test.papers)?;
         // A prediction that is no probability fails its own run, not every later report.
         Evaluation::of(&predictions, &test.labels)?;
-        let run = Run {
+        Ok(Run {
             key: planned.key.clone(),
             corpus: self.corpus.name().to_owned(),
             training_seconds,
@@ -175,13 +104,11 @@ impl<'a> Experiment<'a> {
             ids: test.papers.iter().map(|paper| paper.id.clone()).collect(),
             labels: test.labels,
             predictions,
-        };
-        self.store.save(&run)?;
-        Ok(run)
+        })
     }
 
     /// Every distinct run, a round at a time, which mixes slow and quick ones.
-    fn plan(&self) -> Result<Vec<Planned>> {
+    fn plan(&self) -> Result<Vec<Planned<RaterConfig>>> {
         let mut plan = Vec::new();
         for row in self.design.rows.iter().filter(|row| self.applies(row)) {
             plan.extend(self.runs_of(row)?);
@@ -193,13 +120,13 @@ impl<'a> Experiment<'a> {
     }
 
     /// A row's runs by round, then by seed.
-    pub(super) fn runs_of(&self, row: &Row) -> Result<Vec<Planned>> {
+    pub(super) fn runs_of(&self, row: &Row) -> Result<Vec<Planned<RaterConfig>>> {
         let seeds = if row.uses_seed() { self.design.seeds } else { 1 };
         let planned = |round, seed| {
             let mut config = row.config.clone();
             (config.round, config.seed) = (round, seed);
             let name = format!("{}, round {round}, seed {seed}", row.name);
-            Ok(Planned { key: Key::new(&self.corpus_hash, &config)?, config, name })
+            Ok(Planned { key: Key::new(&self.corpus_hash, &config)?, cost: cost(&config), config, name })
         };
         self.design
             .rounds
@@ -219,7 +146,6 @@ impl<'a> Experiment<'a> {
     }
 }
 
-/// A rough measure of a run's time, to balance shards and to estimate the time left.
 fn cost(config: &RaterConfig) -> usize {
     let per_epoch = match config.kind() {
         RaterKind::Random => return 1,

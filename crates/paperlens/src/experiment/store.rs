@@ -2,14 +2,16 @@
 
 use std::fs;
 use std::io::ErrorKind::{NotADirectory, NotFound};
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use paper_corpus::{PREPROCESSING_VERSION, Place, write_atomically};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::{Error, Evaluation, RaterConfig, Result};
+use crate::{Error, Evaluation, Result};
 
 /// Raised when a stored run no longer means what it did. It is part of the key.
 const FORMAT_VERSION: u32 = 1;
@@ -24,7 +26,8 @@ pub(super) struct Key {
 }
 
 impl Key {
-    pub fn new(corpus_hash: &str, config: &RaterConfig) -> Result<Self> {
+    /// `config` has at least a `kind`, a `round` and a `seed`.
+    pub fn new(corpus_hash: &str, config: &impl Serialize) -> Result<Self> {
         Ok(Self {
             format: FORMAT_VERSION,
             corpus_hash: corpus_hash.to_owned(),
@@ -43,17 +46,12 @@ impl Key {
     }
 }
 
-/// One trained model's results.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Run {
-    pub key: Key,
-    pub corpus: String,
-    pub training_seconds: f64,
-    pub best_step: Option<usize>,
-    pub validation: Evaluation,
-    pub ids: Vec<String>,
-    pub labels: Vec<bool>,
-    pub predictions: Vec<f64>,
+/// A finished run, as some experiment keeps it.
+pub(super) trait StoredRun: Serialize + DeserializeOwned {
+    fn key(&self) -> &Key;
+
+    /// The seconds that it trained, and its validation scores.
+    fn summary(&self) -> (f64, Option<&Evaluation>);
 }
 
 /// The checksum finds damage that leaves the JSON valid.
@@ -64,13 +62,14 @@ struct RunFile {
 }
 
 #[derive(Debug)]
-pub(super) struct Store {
+pub(super) struct Store<Run> {
     folder: PathBuf,
+    runs: PhantomData<fn() -> Run>,
 }
 
-impl Store {
+impl<Run: StoredRun> Store<Run> {
     pub fn new(out: &Path) -> Self {
-        Self { folder: out.join("runs") }
+        Self { folder: out.join("runs"), runs: PhantomData }
     }
 
     /// Finds out before an hour's training, and not after it, that runs cannot be saved.
@@ -81,7 +80,7 @@ impl Store {
 
     pub fn save(&self, run: &Run) -> Result<()> {
         let file = RunFile { checksum: digest(json!(run)), run: json!(run) };
-        Ok(write_atomically(self.folder.join(run.key.file_name()), |out| {
+        Ok(write_atomically(self.folder.join(run.key().file_name()), |out| {
             serde_json::to_writer(&mut *out, &file)?;
             writeln!(out)
         })?)
@@ -102,7 +101,7 @@ impl Store {
         if digest(file.run) != file.checksum {
             return Err(damaged(&"its checksum does not match"));
         }
-        if run.key != *key {
+        if run.key() != key {
             return Err(damaged(&"it holds another run"));
         }
         Ok(Some(run))
@@ -110,9 +109,13 @@ impl Store {
 }
 
 /// The SHA-256 of compact JSON with sorted keys, so that the order of a struct's fields does not matter.
-fn digest(mut value: Value) -> String {
+pub(super) fn digest(mut value: Value) -> String {
     value.sort_all_objects();
-    Sha256::digest(value.to_string()).iter().map(|byte| format!("{byte:02x}")).collect()
+    digest_bytes(value.to_string().as_bytes())
+}
+
+pub(super) fn digest_bytes(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[cfg(test)]

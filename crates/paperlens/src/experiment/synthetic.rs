@@ -65,7 +65,7 @@ fn sentence(cue: &str, rng: &mut ChaCha8Rng) -> String {
 }
 
 /// A distinct word of two syllables for each number below 100.
-fn word(number: usize) -> String {
+pub(super) fn word(number: usize) -> String {
     const SYLLABLES: [&str; 10] = ["ba", "de", "fi", "go", "ku", "la", "me", "ni", "po", "ru"];
     [SYLLABLES[number / 10], SYLLABLES[number % 10]].concat()
 }

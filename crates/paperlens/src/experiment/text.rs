@@ -4,45 +4,19 @@ use std::fmt;
 
 use paper_train::metrics::{Difference, TTest};
 
+use super::page::{Grid, Page, one_line};
 use super::{Decline, Outcome, Report, RowReport};
 use crate::{Estimate, Evaluation};
-
-pub(super) const SYNTHETIC: &str = "Synthetic data: these figures say nothing about real papers.";
-
-/// Lines of cells, the first being the heads. The first column is text and the others are figures.
-struct Grid(Vec<Vec<String>>);
-
-impl Grid {
-    fn new(heads: &[&str], lines: impl IntoIterator<Item = Vec<String>>) -> Self {
-        Self([heads.iter().map(ToString::to_string).collect()].into_iter().chain(lines).collect())
-    }
-
-    fn aligned(&self) -> String {
-        let width = |column: usize| self.0.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
-        let line = |cells: &Vec<String>| {
-            let figures = (1..cells.len()).map(|column| format!("  {:>1$}", cells[column], width(column)));
-            format!("{:1$}{2}", cells[0], width(0), figures.collect::<String>()).trim_end().to_owned()
-        };
-        self.0.iter().map(line).collect::<Vec<_>>().join("\n")
-    }
-
-    fn markdown(&self) -> String {
-        let line = |cells: &Vec<String>| format!("| {} | {} |", escaped(&cells[0]), cells[1..].join(" | "));
-        let mut lines: Vec<_> = self.0.iter().map(line).collect();
-        lines.insert(1, format!("|:--|{}", "--:|".repeat(self.0[0].len() - 1)));
-        lines.join("\n")
-    }
-}
 
 impl Report {
     /// The table as Markdown, under a heading of the third level.
     pub fn to_markdown(&self) -> String {
-        let notes: Vec<_> = self.footnotes().iter().map(|note| format!("- {}", escaped(note))).collect();
-        let mut blocks = vec![format!("### {}", escaped(&self.title())), escaped(&self.method())];
-        blocks.extend(self.synthetic.then(|| format!("**{SYNTHETIC}**")));
-        blocks.extend(self.grids().map(|grid| grid.markdown()));
-        blocks.push(notes.join("\n"));
-        blocks.join("\n\n") + "\n"
+        self.page().markdown()
+    }
+
+    fn page(&self) -> Page {
+        let (title, method, synthetic) = (self.title(), self.method(), self.synthetic);
+        Page { title, method, synthetic, grids: self.grids().collect(), notes: self.footnotes() }
     }
 
     pub(super) fn title(&self) -> String {
@@ -50,11 +24,9 @@ impl Report {
     }
 
     pub(super) fn method(&self) -> String {
-        let numbers: Vec<_> = self.rounds.iter().map(ToString::to_string).collect();
-        let rounds = match numbers.len() {
-            _ if self.fixed_split => "one round (the corpus has a fixed split)".to_owned(),
-            1 => format!("round {}", numbers[0]),
-            _ => format!("rounds {}", numbers.join(", ")),
+        let rounds = match self.fixed_split {
+            true => "one round (the corpus has a fixed split)".to_owned(),
+            false => listed_rounds(&self.rounds),
         };
         let tested = self.rows.iter().find_map(RowReport::measured).map_or(0, |row| row.test.count);
         let seeds = if self.seeds == 1 { "seed" } else { "seeds" };
@@ -76,7 +48,7 @@ impl Report {
             "Paper (AAPR)",
         ];
         let declines = self.declines().map(|(row, decline)| self.decline_line(row, decline));
-        [scores, Grid::new(&heads, declines)].into_iter().filter(|grid| grid.0.len() > 1)
+        [scores, Grid::new(&heads, declines)].into_iter()
     }
 
     fn declines(&self) -> impl Iterator<Item = (&RowReport, &Decline)> {
@@ -139,30 +111,8 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n{}", self.title(), self.method())?;
-        if self.synthetic {
-            write!(f, "\n{SYNTHETIC}")?;
-        }
-        self.grids().try_for_each(|grid| write!(f, "\n\n{}", grid.aligned()))?;
-        writeln!(f)?;
-        self.footnotes().iter().try_for_each(|note| write!(f, "\n{}", bullet(note)))
+        self.page().fmt(f)
     }
-}
-
-/// A note as a list item, broken between words to fit a terminal.
-fn bullet(note: &str) -> String {
-    const WIDTH: usize = 100;
-    let (mut text, mut column) = ("-".to_owned(), 1);
-    for word in note.split(' ') {
-        let length = 1 + word.chars().count();
-        if column + length > WIDTH {
-            text.push_str("\n ");
-            column = 1;
-        }
-        text.extend([" ", word]);
-        column += length;
-    }
-    text
 }
 
 fn score_line(row: &RowReport) -> Vec<String> {
@@ -184,6 +134,11 @@ fn score_line(row: &RowReport) -> Vec<String> {
     line
 }
 
+pub(super) fn listed_rounds(rounds: &[usize]) -> String {
+    let numbers: Vec<_> = rounds.iter().map(ToString::to_string).collect();
+    format!("{} {}", if rounds.len() == 1 { "round" } else { "rounds" }, numbers.join(", "))
+}
+
 pub(super) fn runs_missing(count: usize) -> String {
     format!("{count} {} missing", if count == 1 { "run" } else { "runs" })
 }
@@ -200,14 +155,4 @@ fn signed(value: f64, decimals: usize) -> String {
 
 fn p_value(p: f64) -> String {
     if p < 0.0005 { "< 0.001".into() } else { format!("{p:.3}") }
-}
-
-/// A name must not break a line, steer a terminal, or hold what XML forbids.
-fn one_line(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
-}
-
-fn escaped(text: &str) -> String {
-    let escape = |c: char| "\\`*_[]<>|&~$#".contains(c).then_some('\\').into_iter().chain([c]);
-    text.chars().flat_map(escape).collect()
 }

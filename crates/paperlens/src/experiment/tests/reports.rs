@@ -4,7 +4,7 @@ use paper_corpus::Split;
 use paper_train::metrics;
 
 use super::*;
-use crate::experiment::store::Run;
+use crate::experiment::runner::Run;
 use crate::{Evaluation, Rater};
 
 const LABELS: [bool; 4] = [true, true, false, false];
@@ -112,7 +112,7 @@ fn every_form_says_when_the_corpus_is_synthetic() {
     let renamed = edited(|_, _| {});
     let report = train(&renamed, &design(Table::Models, &["random"]), Shard::WHOLE, out.path()).report;
     let files = report.write(out.path()).unwrap();
-    let [markdown, json, svg] = [0, 1, 2].map(|index| std::fs::read_to_string(&files[index]).unwrap());
+    let [json, markdown, svg] = [0, 1, 2].map(|index| std::fs::read_to_string(&files[index]).unwrap());
     for text in [markdown, svg, report.to_string()] {
         assert!(text.contains("Synthetic data"), "{text}");
     }
@@ -129,5 +129,5 @@ fn a_corpus_name_stays_text() {
     assert!(report.to_markdown().contains("../\\<b\\>\\&\\[x\\](y)\u{fffd}\u{fffd}:"));
     assert!(!report.to_string().contains('\u{1b}'));
     let out = tempfile::tempdir().unwrap();
-    assert_eq!(report.write(out.path()).unwrap()[0], out.path().join("table3-..--b---x--y---.md"));
+    assert_eq!(report.write(out.path()).unwrap()[1], out.path().join("table3-..--b---x--y---.md"));
 }

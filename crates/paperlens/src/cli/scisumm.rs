@@ -1,0 +1,57 @@
+//! The example `scisumm`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use super::console::{self, Outcome, WrongCall};
+use super::runs::RunOptions;
+use crate::experiment::citations::{Data, Design, Experiment, Part};
+
+/// Runs the experiments of the CL-SciSumm paper and prints them. Finished runs are kept, so a stopped call continues.
+#[derive(Parser)]
+struct Arguments {
+    /// The folder into which `data fetch` wrote `scisumm` and `msrp` [default: generated data]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Train and show only these parts: table1, facets, msrp, official
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    parts: Vec<Part>,
+    #[command(flatten)]
+    runs: RunOptions,
+}
+
+/// Runs the example with the arguments that the process was called with.
+pub fn main() -> ExitCode {
+    console::finish(run(&Arguments::parse()))
+}
+
+fn run(Arguments { data: folder, parts, runs }: &Arguments) -> Outcome {
+    let parts = if parts.is_empty() { Part::ALL } else { parts }.to_vec();
+    let design = Design { parts, rounds: runs.rounds.0.clone(), seeds: runs.seeds, epochs: runs.epochs };
+    design.check().map_err(|cause| WrongCall(cause.to_string()))?;
+    let device = runs.device.device.open()?;
+    let data = folder.as_ref().map_or_else(|| Ok(Data::synthetic(0)), Data::read)?;
+    match (folder, data.repairs().len()) {
+        (None, _) => console::note("No --data was given, so the topics and the paraphrases are synthetic."),
+        (_, 0) => {}
+        (_, count) => {
+            console::note(format_args!("The readers made {count} repairs, such as {}", data.repairs()[0]))
+        }
+    }
+    let experiment = Experiment::new(&data, design, &runs.out)?;
+    let outcome = runs.drive(
+        folder.is_none(),
+        |shard, show| experiment.train(shard, &device, show),
+        || experiment.report().and_then(|report| Ok((report.write(&runs.out)?, report))),
+    );
+    if folder.is_none() {
+        console::note(
+            "\nFor real data:\n  cargo run --release -p paperlens -- data fetch scisumm --out data\n  \
+             cargo run --release -p paperlens -- data fetch msrp --out data\n  \
+             cargo run --release --example scisumm -- --data data",
+        );
+    }
+    outcome
+}

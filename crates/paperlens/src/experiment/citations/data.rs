@@ -1,0 +1,115 @@
+//! The two corpora, and their division into rounds.
+
+use std::path::Path;
+
+use paper_corpus::scisumm::{self, Sheet, Topic};
+use paper_corpus::{ROUNDS, Repair, Repaired, SentencePair, msrp};
+use serde_json::json;
+
+use crate::experiment::store::digest;
+use crate::{Error, Result};
+
+const FOLDS: usize = 2 * ROUNDS;
+
+/// CL-SciSumm and MSRP.
+#[derive(Debug, Clone)]
+pub struct Data {
+    pub(super) training: Vec<Topic>,
+    pub(super) test: Vec<Topic>,
+    pub(super) gold: Vec<Sheet>,
+    pub(super) msrp_training: Vec<SentencePair>,
+    pub(super) msrp_test: Vec<SentencePair>,
+    pub(super) synthetic: bool,
+    pub(super) repairs: Vec<Repair>,
+}
+
+/// The training topics of one round.
+#[derive(Default)]
+pub(super) struct Split {
+    pub train: Vec<Topic>,
+    pub validation: Vec<Topic>,
+    pub test: Vec<Topic>,
+}
+
+impl Data {
+    /// Reads the folders `scisumm` and `msrp` that `data fetch` wrote into `folder`.
+    ///
+    /// # Errors
+    /// If either is missing or cannot be read, or there are fewer than ten training topics.
+    pub fn read(folder: impl AsRef<Path>) -> Result<Self> {
+        let folder = folder.as_ref();
+        let [topics, pairs] = ["scisumm", "msrp"].map(|name| {
+            let place = paper_corpus::Place::file(folder);
+            let hint =
+                format!("it holds no folder `{name}`; `paperlens data fetch {name} --out DIR` writes one");
+            Some(folder.join(name)).filter(|path| path.is_dir()).ok_or_else(|| Error::invalid(place, hint))
+        });
+        let (topics, pairs, mut repairs) = (topics?, pairs?, Vec::new());
+        let data = Self {
+            training: noted(scisumm::read_training(&topics)?, &mut repairs),
+            test: noted(scisumm::read_test(&topics)?, &mut repairs),
+            gold: noted(scisumm::read_gold(&topics)?, &mut repairs),
+            msrp_training: noted(msrp::read_training(&pairs)?, &mut repairs),
+            msrp_test: noted(msrp::read_test(&pairs)?, &mut repairs),
+            synthetic: false,
+            repairs,
+        };
+        if data.training.len() < FOLDS {
+            let cause =
+                format!("the rounds need {FOLDS} training topics, but there are {}", data.training.len());
+            return Err(Error::invalid(paper_corpus::Place::file(topics), cause));
+        }
+        Ok(data)
+    }
+
+    /// The faults in the files that the readers worked around.
+    pub fn repairs(&self) -> &[Repair] {
+        &self.repairs
+    }
+
+    /// Covers all that a run learns from or answers, and so not the test gold.
+    pub(super) fn hash(&self) -> String {
+        let topics = self.training.iter().chain(&self.test).map(|Topic { reference, citances, .. }| {
+            let sentences = reference.sentences.iter().map(|one| json!([one.sid, one.text, one.section]));
+            let citances =
+                citances.iter().map(|one| json!([one.text, one.marker, one.answer.sids, one.answer.facets]));
+            json!([reference.id, Vec::from_iter(sentences), Vec::from_iter(citances)])
+        });
+        let pairs = [&self.msrp_training, &self.msrp_test].map(|pairs| tuples(pairs));
+        digest(json!([self.training.len(), Vec::from_iter(topics), pairs]))
+    }
+
+    /// Topics are dealt to ten folds in turn, and the folds serve as they do for papers. Without a round,
+    /// the last fold validates and the rest train.
+    pub(super) fn split(&self, round: Option<usize>) -> Split {
+        let mut split = Split::default();
+        for (topic, fold) in self.training.iter().zip((0..FOLDS).cycle()) {
+            let part = match round {
+                Some(round) if fold / 2 == round => &mut split.test,
+                Some(round) if fold == (2 * round + 2) % FOLDS => &mut split.validation,
+                None if fold == FOLDS - 1 => &mut split.validation,
+                _ => &mut split.train,
+            };
+            part.push(topic.clone());
+        }
+        split
+    }
+
+    /// MSRP's training pairs, with every eighth held out to validate.
+    pub(super) fn msrp_split(&self) -> [Vec<SentencePair>; 2] {
+        let part = |held_out: bool| {
+            let own = self.msrp_training.iter().enumerate().filter(|(index, _)| (index % 8 == 7) == held_out);
+            own.map(|(_, pair)| pair.clone()).collect()
+        };
+        [part(false), part(true)]
+    }
+}
+
+pub(super) fn tuples(pairs: &[SentencePair]) -> Vec<(&str, &str, bool)> {
+    pairs.iter().map(SentencePair::as_tuple).collect()
+}
+
+fn noted<T>(read: Repaired<T>, repairs: &mut Vec<Repair>) -> T {
+    repairs.extend(read.repairs);
+    read.value
+}

@@ -1,0 +1,108 @@
+//! The runs that the parts need.
+
+use std::path::Path;
+use std::time::Instant;
+
+use burn::tensor::Device;
+use paper_corpus::scisumm::Negatives;
+use serde::{Deserialize, Serialize};
+
+use super::design::{PairSystem, Row, System};
+use super::systems::{Findings, Workshop};
+use super::{Data, Design};
+use crate::experiment::queue::Planned;
+use crate::experiment::store::{Key, Store, StoredRun};
+use crate::experiment::{Event, Shard, Tally};
+use crate::{Evaluation, Result};
+
+/// A design on some data, with the folder that keeps its runs. Other experiments can share the folder.
+#[derive(Debug)]
+pub struct Experiment<'a> {
+    pub(super) data: &'a Data,
+    pub(super) hash: String,
+    pub(super) design: Design,
+    pub(super) store: Store<Run>,
+}
+
+/// Everything but the data that decides a run.
+#[derive(Debug, Serialize)]
+pub(super) struct Job {
+    #[serde(flatten)]
+    pub system: System,
+    pub round: usize,
+    pub seed: u64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Run {
+    key: Key,
+    training_seconds: f64,
+    pub findings: Findings,
+}
+
+impl StoredRun for Run {
+    fn key(&self) -> &Key {
+        &self.key
+    }
+
+    fn summary(&self) -> (f64, Option<&Evaluation>) {
+        let validation =
+            if let Findings::Pairs { validation, .. } = &self.findings { Some(&**validation) } else { None };
+        (self.training_seconds, validation)
+    }
+}
+
+impl<'a> Experiment<'a> {
+    /// Checks the design. Runs are kept in the folder `runs` under `out`.
+    pub fn new(data: &'a Data, mut design: Design, out: impl AsRef<Path>) -> Result<Self> {
+        design.check()?;
+        design.rounds.sort_unstable();
+        design.rounds.dedup();
+        Ok(Self { data, hash: data.hash(), design, store: Store::new(out.as_ref()) })
+    }
+
+    /// Trains and stores the shard's runs that are not stored yet. A run that fails is reported and counted;
+    /// the call itself fails only if the folder cannot be written.
+    pub fn train(&self, shard: Shard, device: &Device, report: impl FnMut(Event)) -> Result<Tally> {
+        let mut plan = Vec::new();
+        for row in self.design.rows() {
+            plan.extend(self.runs_of(&row)?);
+        }
+        plan.sort_by_key(|run| (run.config.seed, run.config.round));
+        let mut workshop = Workshop::new(self.data, device);
+        self.store.complete(&plan, shard, report, |planned, advance| {
+            let started = Instant::now();
+            let findings = workshop.run(&planned.config, advance)?;
+            Ok(Run { key: planned.key.clone(), training_seconds: started.elapsed().as_secs_f64(), findings })
+        })
+    }
+
+    /// A row's runs by round, then by seed.
+    pub(super) fn runs_of(&self, row: &Row) -> Result<Vec<Planned<Job>>> {
+        let Design { rounds, seeds, .. } = &self.design;
+        let (rounds, seeds, cost): (&[usize], _, _) = match &row.system {
+            System::Table1(system) => (rounds, *seeds, cost(system)),
+            System::PaperRun(system) => (&[0], *seeds, 2 * cost(system)),
+            System::Msrp(recipe) => (&[0], *seeds, 8 * recipe.train.epochs.min(1 << 16)),
+            System::Nbsvm => (rounds, 1, 2),
+            System::Opening | System::Bm25 | System::Linker { .. } => (&[0], 1, 2),
+        };
+        let planned = |round, seed| {
+            let (config, name) = (
+                Job { system: row.system.clone(), round, seed },
+                format!("{}, round {round}, seed {seed}", row.label),
+            );
+            Ok(Planned { key: Key::new(&self.hash, &config)?, config, name, cost })
+        };
+        rounds.iter().flat_map(|&round| (0..seeds).map(move |seed| planned(round, seed))).collect()
+    }
+}
+
+fn cost(system: &PairSystem) -> usize {
+    let pairs_each = match system.negatives {
+        Negatives::N1 => 2,
+        Negatives::N2 => 3,
+        _ => 5,
+    };
+    pairs_each * system.recipe.train.epochs.min(1 << 16)
+}

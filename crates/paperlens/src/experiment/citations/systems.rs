@@ -1,0 +1,192 @@
+//! Training each system, and collecting its answers.
+
+use burn::tensor::Device;
+use matchpyramid::{MatchPyramid, Trainer};
+use paper_corpus::SentencePair;
+use paper_corpus::scisumm::{self, Citance, Facet, Topic};
+use serde::{Deserialize, Serialize};
+use text_baselines::Bm25Settings;
+
+use super::Data;
+use super::data::{Split, tuples};
+use super::design::{PairSystem, Recipe, System};
+use super::facets::{FacetClassifier, annotated};
+use super::runner::Job;
+use crate::experiment::queue::share_done;
+use crate::{Evaluation, Linker, Result};
+
+/// The paper does not say how many sentences its runs gave. Most teams gave two.
+const SENTENCES: usize = 2;
+
+/// What a run found.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Findings {
+    Pairs {
+        validation: Box<Evaluation>,
+        labels: Vec<bool>,
+        predictions: Vec<f64>,
+    },
+    /// For each topic, and each of its citances that was asked about.
+    Answers(Vec<Vec<Found>>),
+}
+
+/// Sentence numbers and facets.
+pub(super) type Found = (Vec<u32>, Vec<Facet>);
+
+pub(super) fn linker_digest() -> String {
+    crate::experiment::store::digest_bytes(crate::linker::BUILT_IN)
+}
+
+/// Runs jobs, and keeps the models that several of them start from.
+pub(super) struct Workshop<'a> {
+    data: &'a Data,
+    device: &'a Device,
+    pretrained: Vec<(Recipe, u64, MatchPyramid)>,
+}
+
+type Advance<'a> = &'a mut dyn FnMut(f64);
+
+impl<'a> Workshop<'a> {
+    pub fn new(data: &'a Data, device: &'a Device) -> Self {
+        Self { data, device, pretrained: Vec::new() }
+    }
+
+    pub fn run(&mut self, &Job { ref system, round, seed }: &Job, advance: Advance) -> Result<Findings> {
+        let data = self.data;
+        match system {
+            System::Table1(system) => {
+                let split = data.split(Some(round));
+                let model = self.pair_model(system, &split, seed, advance)?;
+                // The same pairs whatever the seed, so that seeds can be averaged.
+                let [validation, test] = [&split.validation, &split.test]
+                    .map(|topics| scisumm::pairs(topics, system.negatives, 0));
+                classify(&model, &validation, &test)
+            }
+            System::Msrp(recipe) => classify(
+                &self.paraphrase_model(recipe, seed, advance)?,
+                &data.msrp_split()[1],
+                &data.msrp_test,
+            ),
+            System::Nbsvm => {
+                let split = data.split(Some(round));
+                let classifier = FacetClassifier::train(&split)?;
+                let answer =
+                    |topic, citance| (Vec::new(), classifier.facets(citance, Topic::cited(topic, citance)));
+                let of_topic = |topic| annotated(topic).map(|citance| answer(topic, citance)).collect();
+                Ok(Findings::Answers(split.test.iter().map(of_topic).collect()))
+            }
+            System::PaperRun(system) => {
+                let split = data.split(None);
+                let (model, classifier) =
+                    (self.pair_model(system, &split, seed, advance)?, FacetClassifier::train(&split)?);
+                Ok(self.answer(|topic, citance| {
+                    let sentences = &topic.reference.sentences;
+                    let pairs =
+                        Vec::from_iter(sentences.iter().map(|sentence| (&*citance.text, &*sentence.text)));
+                    let sids = best(topic, &model.scores(&pairs));
+                    let facets = classifier
+                        .facets(citance, sids.iter().filter_map(|&sid| topic.reference.sentence(sid)));
+                    (sids, facets)
+                }))
+            }
+            System::Opening => Ok(self.answer(|topic, _| {
+                (best(topic, &vec![0.0; topic.reference.sentences.len()]), vec![Facet::Method])
+            })),
+            System::Bm25 => Ok(self.answer(|topic, citance| {
+                let terms = |text: &str| scisumm::terms(&scisumm::with_placeholders(text));
+                let index = Bm25Settings::default()
+                    .index(topic.reference.sentences.iter().map(|one| terms(&one.text)));
+                (best(topic, &index.scores(terms(&citance.text))), vec![Facet::Method])
+            })),
+            System::Linker { .. } => {
+                let linker = Linker::built_in(self.device)?;
+                let of_topic = |topic| {
+                    Ok(linker.answer(topic)?.into_iter().map(|answer| (answer.sids, answer.facets)).collect())
+                };
+                Ok(Findings::Answers(data.test.iter().map(of_topic).collect::<Result<_>>()?))
+            }
+        }
+    }
+
+    fn answer(&self, answer: impl Fn(&Topic, &Citance) -> Found) -> Findings {
+        let of_topic = |topic: &Topic| topic.citances.iter().map(|citance| answer(topic, citance)).collect();
+        Findings::Answers(self.data.test.iter().map(of_topic).collect())
+    }
+
+    fn paraphrase_model(&self, recipe: &Recipe, seed: u64, advance: Advance) -> Result<MatchPyramid> {
+        let [train, validation] = self.data.msrp_split();
+        let model = MatchPyramid::new(&recipe.model, &sentences(&train), seed, self.device)?;
+        fit(model, recipe, [&train, &validation], seed, advance)
+    }
+
+    fn pair_model(
+        &mut self,
+        system: &PairSystem,
+        split: &Split,
+        seed: u64,
+        advance: Advance,
+    ) -> Result<MatchPyramid> {
+        let PairSystem { negatives, transfer, recipe } = system;
+        let (train, validation) = (
+            scisumm::pairs(&split.train, *negatives, seed),
+            scisumm::pairs(&split.validation, *negatives, 0),
+        );
+        let model = match transfer {
+            true => self.pretrained(recipe, seed)?.transfer(&sentences(&train), seed)?,
+            false => MatchPyramid::new(&recipe.model, &sentences(&train), seed, self.device)?,
+        };
+        fit(model, recipe, [&train, &validation], seed, advance)
+    }
+
+    fn pretrained(&mut self, recipe: &Recipe, seed: u64) -> Result<MatchPyramid> {
+        if let Some((_, _, model)) = self.pretrained.iter().find(|made| (&made.0, made.1) == (recipe, seed)) {
+            return Ok(model.clone());
+        }
+        let model = self.paraphrase_model(recipe, seed, &mut drop)?;
+        // Jobs come in the order of their seeds.
+        self.pretrained.retain(|made| made.1 == seed);
+        self.pretrained.push((recipe.clone(), seed, model.clone()));
+        Ok(model)
+    }
+}
+
+fn sentences(pairs: &[SentencePair]) -> Vec<(&str, &str)> {
+    pairs.iter().map(|pair| (&*pair.left, &*pair.right)).collect()
+}
+
+fn fit(
+    model: MatchPyramid,
+    recipe: &Recipe,
+    parts: [&[SentencePair]; 2],
+    seed: u64,
+    advance: Advance,
+) -> Result<MatchPyramid> {
+    let [mut train, validation] = parts.map(tuples);
+    if recipe.both_ways {
+        train.extend(tuples(parts[0]).into_iter().map(|(left, right, matches)| (right, left, matches)));
+    }
+    let trainer =
+        Trainer::new(&recipe.train).with_seed(seed).with_progress(|progress| advance(share_done(progress)));
+    Ok(model.train_to_classify(&train, &validation, trainer)?.0)
+}
+
+fn classify(model: &MatchPyramid, validation: &[SentencePair], test: &[SentencePair]) -> Result<Findings> {
+    let [validation, (predictions, labels)] = [validation, test].map(|pairs| {
+        (model.probabilities(&sentences(pairs)), Vec::from_iter(pairs.iter().map(|pair| pair.matches)))
+    });
+    // Test pairs of one class fail this run, and not every later report.
+    Evaluation::of(&predictions, &labels)?;
+    Ok(Findings::Pairs {
+        validation: Box::new(Evaluation::of(&validation.0, &validation.1)?),
+        labels,
+        predictions,
+    })
+}
+
+/// The numbers of the highest-scoring sentences. The earlier one wins a tie.
+fn best(topic: &Topic, scores: &[f64]) -> Vec<u32> {
+    let mut ranked = Vec::from_iter(topic.reference.sentences.iter().zip(scores));
+    ranked.sort_by(|a, b| b.1.total_cmp(a.1));
+    ranked.iter().take(SENTENCES).map(|(sentence, _)| sentence.sid).collect()
+}

@@ -1,0 +1,118 @@
+//! Tables with a title and notes, for a terminal or as Markdown.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use paper_corpus::write_atomically;
+use serde::Serialize;
+
+use crate::Result;
+
+pub(super) const SYNTHETIC: &str = "Synthetic data: these figures say nothing about real papers.";
+
+/// Lines of cells, the first being the heads. The first column is text and the others are figures.
+pub(super) struct Grid(Vec<Vec<String>>);
+
+impl Grid {
+    pub fn new(heads: &[&str], lines: impl IntoIterator<Item = Vec<String>>) -> Self {
+        Self([heads.iter().map(ToString::to_string).collect()].into_iter().chain(lines).collect())
+    }
+
+    fn aligned(&self) -> String {
+        let width = |column: usize| self.0.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
+        let line = |cells: &Vec<String>| {
+            let figures = (1..cells.len()).map(|column| format!("  {:>1$}", cells[column], width(column)));
+            format!("{:1$}{2}", cells[0], width(0), figures.collect::<String>()).trim_end().to_owned()
+        };
+        self.0.iter().map(line).collect::<Vec<_>>().join("\n")
+    }
+
+    fn markdown(&self) -> String {
+        let line = |cells: &Vec<String>| format!("| {} | {} |", escaped(&cells[0]), cells[1..].join(" | "));
+        let mut lines: Vec<_> = self.0.iter().map(line).collect();
+        lines.insert(1, format!("|:--|{}", "--:|".repeat(self.0[0].len() - 1)));
+        lines.join("\n")
+    }
+}
+
+pub(super) struct Page {
+    pub title: String,
+    pub method: String,
+    pub synthetic: bool,
+    /// One with nothing but its heads is left out.
+    pub grids: Vec<Grid>,
+    pub notes: Vec<String>,
+}
+
+impl Page {
+    pub fn markdown(&self) -> String {
+        let notes: Vec<_> = self.notes.iter().map(|note| format!("- {}", escaped(note))).collect();
+        let mut blocks = vec![format!("### {}", escaped(&self.title)), escaped(&self.method)];
+        blocks.extend(self.synthetic.then(|| format!("**{SYNTHETIC}**")));
+        blocks.extend(self.filled().map(Grid::markdown));
+        blocks.push(notes.join("\n"));
+        blocks.join("\n\n") + "\n"
+    }
+
+    fn filled(&self) -> impl Iterator<Item = &Grid> {
+        self.grids.iter().filter(|grid| grid.0.len() > 1)
+    }
+}
+
+impl fmt::Display for Page {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n{}", self.title, self.method)?;
+        if self.synthetic {
+            write!(f, "\n{SYNTHETIC}")?;
+        }
+        self.filled().try_for_each(|grid| write!(f, "\n\n{}", grid.aligned()))?;
+        writeln!(f)?;
+        self.notes.iter().try_for_each(|note| write!(f, "\n{}", bullet(note)))
+    }
+}
+
+/// Writes `name.json`, and each text under its ending.
+pub(super) fn write_report(
+    folder: &Path,
+    name: &str,
+    report: &impl Serialize,
+    texts: impl IntoIterator<Item = (&'static str, String)>,
+) -> Result<Vec<PathBuf>> {
+    let mut paths = vec![folder.join(format!("{name}.json"))];
+    write_atomically(&paths[0], |out| {
+        serde_json::to_writer_pretty(&mut *out, report)?;
+        writeln!(out)
+    })?;
+    for (ending, text) in texts {
+        let path = folder.join(format!("{name}.{ending}"));
+        write_atomically(&path, |out| out.write_all(text.as_bytes()))?;
+        paths.push(path);
+    }
+    Ok(paths)
+}
+
+/// A note as a list item, broken between words to fit a terminal.
+fn bullet(note: &str) -> String {
+    const WIDTH: usize = 100;
+    let (mut text, mut column) = ("-".to_owned(), 1);
+    for word in note.split(' ') {
+        let length = 1 + word.chars().count();
+        if column + length > WIDTH {
+            text.push_str("\n ");
+            column = 1;
+        }
+        text.extend([" ", word]);
+        column += length;
+    }
+    text
+}
+
+/// A name must not break a line, steer a terminal, or hold what XML forbids.
+pub(super) fn one_line(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+}
+
+fn escaped(text: &str) -> String {
+    let escape = |c: char| "\\`*_[]<>|&~$#".contains(c).then_some('\\').into_iter().chain([c]);
+    text.chars().flat_map(escape).collect()
+}
