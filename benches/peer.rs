@@ -1,7 +1,8 @@
-//! Paperlens's side of `peers/compare.py`: the measurements of `peers/mhcnn_torch.py`, as one line of JSON.
+//! Paperlens's side of `peers/compare.py`: the measurements of the PyTorch peers, as one line of JSON.
 //!
 //! `cargo bench --bench peer -- --help` lists them. One more times our kernels beside burn's stock ones.
 
+mod pairs;
 mod stock;
 mod workload;
 
@@ -42,6 +43,8 @@ enum Job {
     Kernel,
     /// The first training step, a whole epoch, and inference
     Train { corpus: PathBuf },
+    /// Training and scoring MatchPyramid on the folder that `data fetch msrp` wrote
+    Pairs { msrp: PathBuf },
     /// Our kernels beside burn's stock operations
     Stock {
         /// How much of the standard batch to take
@@ -115,6 +118,7 @@ fn run(job: Job, choice: DeviceChoice) -> Outcome<()> {
     let mut result = match job {
         Job::Kernel => kernel(&device),
         Job::Train { corpus } => train(&corpus, &device)?,
+        Job::Pairs { msrp } => pairs::measure(&msrp, &device)?,
         Job::Stock { sentences, repeats } => {
             println!("On {name}, with {sentences} sentences; medians of {repeats} rounds.\n");
             let batch = standard_batch();

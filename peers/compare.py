@@ -1,8 +1,9 @@
 """Times Paperlens and PyTorch in turns on this machine, and prints a table of the medians.
 
-    python peers/compare.py [CORPUS.jsonl] [--device wgpu] [--binary PATH] [--repeats N]
+    python peers/compare.py [CORPUS.jsonl] [--msrp DIR] [--device wgpu] [--binary PATH] [--repeats N]
 
-Run it with a Python that has PyTorch. Without a corpus it times the standard batch alone.
+Run it with a Python that has PyTorch. The standard batch is always timed, MHCNN with a corpus,
+and MatchPyramid with MSRP.
 """
 
 import argparse
@@ -17,15 +18,24 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 FORMS = ["packed", "padded"]
+PAIR_FORMS = ["gathered", "looped"]
 # A driver keeps compiled shaders on disk, which would flatter every first step but the very first.
 NO_SHADER_CACHE = {"__GL_SHADER_DISK_CACHE": "0", "MESA_SHADER_CACHE_DISABLE": "true"}
 
 Result = dict[str, Any]
 
 
-def measure(command: list[str]) -> Result:
+def measure(command: list[str], given: object = None) -> Result:
     environment = {**os.environ, **NO_SHADER_CACHE}
-    done = subprocess.run(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True, check=False)
+    done = subprocess.run(
+        command,
+        cwd=ROOT,
+        env=environment,
+        input=json.dumps(given),
+        stdout=subprocess.PIPE,
+        text=True,
+        check=False,
+    )
     if done.returncode:
         sys.exit(f"error: `{' '.join(command)}` failed")
     result: Result = json.loads(done.stdout.splitlines()[-1])
@@ -57,9 +67,24 @@ def training(ours: Result, theirs: Result) -> dict[str, list[float]]:
     }
 
 
+def pairs(ours: Result, theirs: Result) -> dict[str, list[float]]:
+    """Pairs a second: ours, then each of PyTorch's forms."""
+    rows = {
+        "training": ("train", "train"),
+        "scoring": ("score", "score"),
+        "scoring, our tokenising included": ("score_from_text", "score"),
+    }
+    return {
+        f"`{preset}`, {name}": [ours[preset][our_key], *(forms[form][their_key] for form in PAIR_FORMS)]
+        for preset, forms in theirs.items()
+        for name, (our_key, their_key) in rows.items()
+    }
+
+
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", nargs="?", type=Path)
+    parser.add_argument("--msrp", type=Path, help="the folder that `data fetch msrp` wrote")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--device", choices=["cpu", "ndarray", "wgpu"], default="cpu", help="Paperlens's")
     parser.add_argument("--torch-device", help="PyTorch's; by default cuda beside wgpu, and else cpu")
@@ -73,27 +98,40 @@ def arguments() -> argparse.Namespace:
     return args
 
 
-def commands(args: argparse.Namespace) -> tuple[list[str], list[str]]:
+def commands(args: argparse.Namespace, peer: str = "mhcnn_torch.py") -> tuple[list[str], list[str]]:
     """Ours and PyTorch's, without the job."""
     features = [] if args.device == "cpu" else ["--features", args.device]
     cargo = ["cargo", "bench", "--quiet", *features, "--bench", "peer", "--"]
     torch_device = args.torch_device or ("cuda" if args.device == "wgpu" else "cpu")
     return (
         [*([str(args.binary.resolve())] if args.binary else cargo), "--device", args.device],
-        [sys.executable, str(ROOT / "peers" / "mhcnn_torch.py"), "--device", torch_device],
+        [sys.executable, str(ROOT / "peers" / peer), "--device", torch_device],
     )
 
 
-def print_table(runs: dict[str, list[list[float]]]) -> None:
-    print("| Thousand tokens a second | Paperlens | PyTorch, packed | PyTorch, padded | Ratio (range) |")
+def print_table(runs: dict[str, list[list[float]]], unit: str, forms: list[str], decimals: int) -> None:
+    print(
+        f"| Thousand {unit} a second | Paperlens | PyTorch, {forms[0]} | PyTorch, {forms[1]} | Ratio (range) |"
+    )
     print("|---|--:|--:|--:|--:|")
     for name, repeats in runs.items():
         medians = " | ".join(
-            f"{statistics.median(column) / 1e3:,.0f}" for column in zip(*repeats, strict=True)
+            f"{statistics.median(column) / 1e3:,.{decimals}f}" for column in zip(*repeats, strict=True)
         )
         ratios = [ours / max(theirs) for ours, *theirs in repeats]
         spread = f"{min(ratios):.1f} to {max(ratios):.1f}"
         print(f"| {name} | {medians} | {statistics.median(ratios):.1f} ({spread}) |")
+
+
+def compare_pairs(args: argparse.Namespace) -> None:
+    runs: dict[str, list[list[float]]] = defaultdict(list)
+    our_command, their_command = commands(args, "matchpyramid_torch.py")
+    for _ in range(args.repeats):
+        ours = measure([*our_command, "pairs", str(args.msrp.resolve())])
+        for name, speeds in pairs(ours, measure(their_command, ours["workload"])).items():
+            runs[name].append(speeds)
+    print()
+    print_table(runs, "pairs", PAIR_FORMS, 1)
 
 
 def main() -> None:
@@ -112,10 +150,12 @@ def main() -> None:
             starts.append((ours["first_step_s"], ours["opening_s"]))
 
     print(f"Paperlens on {ours['device']}; PyTorch {theirs['torch']} on {theirs['device']}.\n")
-    print_table(runs)
+    print_table(runs, "tokens", FORMS, 0)
     if starts:
         step, opening = max(starts)
         print(f"\nOur slowest first step took {step:.2f} s, after {opening:.2f} s to open the device.")
+    if args.msrp:
+        compare_pairs(args)
 
 
 if __name__ == "__main__":

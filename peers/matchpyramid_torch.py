@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """The speed peer for MatchPyramid: the `iiith` and `pang` presets in PyTorch.
 
-    matchpyramid_torch.py WORKLOAD.json [--device cuda]
+    matchpyramid_torch.py [--device cuda] < WORKLOAD.json
 
-The workload is what `cargo bench --bench grids -- peer FILE` writes: the settings, and pairs as word ids.
+The workload holds the settings, and pairs as word ids. compare.py passes it on from benches/peer.rs.
 Each preset is timed with two forms of dynamic pooling. "gathered" stretches each padded image over a fixed
 size and then pools all at once, as the model's authors do. "looped" calls adaptive_max_pool2d for each pair.
 Batches are made before the clock starts. The last line printed is JSON.
@@ -16,7 +16,6 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NamedTuple
 
 # As in mhcnn_torch.py: with glibc's defaults PyTorch loses much time to fresh pages.
@@ -138,10 +137,9 @@ def measure(preset: dict[str, Any], form: str, device: str) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("workload", type=Path)
-    parser.add_argument("--device", default="cpu", choices=["cpu", "cuda"])
+    parser.add_argument("--device", default="cpu")
     args = parser.parse_args()
-    presets = json.loads(args.workload.read_text())
+    presets = json.load(sys.stdin)
     forms = ("gathered", "looped")
     print(
         json.dumps(
