@@ -152,8 +152,14 @@ impl Design {
             }
         }
         add(Part::Facets, "NBSVM", System::Nbsvm, None);
-        add(Part::Msrp, "pang, dot product", System::Msrp(self.pang(Similarity::Dot)), Some(0.759));
-        add(Part::Msrp, "pang, exact match", System::Msrp(self.pang(Similarity::Exact)), Some(0.758));
+        add(Part::Msrp, "pang, dot product", System::Msrp(self.pang(Similarity::Dot, false)), Some(0.759));
+        add(Part::Msrp, "pang, exact match", System::Msrp(self.pang(Similarity::Exact, false)), Some(0.758));
+        add(
+            Part::Msrp,
+            "pang, exact match of stems (ours)",
+            System::Msrp(self.pang(Similarity::Exact, true)),
+            None,
+        );
         for (negatives, transfer) in PAPER_RUNS {
             let label = format!("The paper's {negatives:?}{}", suffix(transfer));
             add(Part::Official, &label, System::PaperRun(self.iiith(negatives, true, transfer)), None);
@@ -186,8 +192,9 @@ impl Design {
         }
     }
 
-    fn pang(&self, similarity: Similarity) -> Recipe {
-        let model = MatchPyramidConfig::pang().with_similarities([similarity]);
+    fn pang(&self, similarity: Similarity, stem: bool) -> Recipe {
+        let mut model = MatchPyramidConfig::pang().with_similarities([similarity]);
+        model.stem = stem;
         Recipe { model, train: self.training(10), both_ways: true }
     }
 }

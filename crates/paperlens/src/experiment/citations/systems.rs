@@ -102,7 +102,11 @@ impl<'a> Workshop<'a> {
             System::Linker { .. } => {
                 let linker = Linker::built_in(self.device)?;
                 let of_topic = |topic| {
-                    Ok(linker.answer(topic)?.into_iter().map(|answer| (answer.sids, answer.facets)).collect())
+                    Ok(linker
+                        .answers(topic)?
+                        .into_iter()
+                        .map(|answer| (answer.sids, answer.facets))
+                        .collect())
                 };
                 Ok(Findings::Answers(data.test.iter().map(of_topic).collect::<Result<_>>()?))
             }
