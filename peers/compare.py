@@ -110,9 +110,8 @@ def commands(args: argparse.Namespace, peer: str = "mhcnn_torch.py") -> tuple[li
 
 
 def print_table(runs: dict[str, list[list[float]]], unit: str, forms: list[str], decimals: int) -> None:
-    print(
-        f"| Thousand {unit} a second | Paperlens | PyTorch, {forms[0]} | PyTorch, {forms[1]} | Ratio (range) |"
-    )
+    heads = " | ".join(f"PyTorch, {form}" for form in forms)
+    print(f"| Thousand {unit} a second | Paperlens | {heads} | Ratio (range) |")
     print("|---|--:|--:|--:|--:|")
     for name, repeats in runs.items():
         medians = " | ".join(
