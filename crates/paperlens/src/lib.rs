@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod digest;
 mod error;
 pub mod experiment;
 pub mod fetch;

@@ -9,8 +9,8 @@ use paper_corpus::{PREPROCESSING_VERSION, Place, write_atomically};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
+use crate::digest::sha256;
 use crate::{Error, Evaluation, Result};
 
 /// Raised when a stored run no longer means what it did. It is part of the key.
@@ -111,11 +111,7 @@ impl<Run: StoredRun> Store<Run> {
 /// The SHA-256 of compact JSON with sorted keys, so that the order of a struct's fields does not matter.
 pub(super) fn digest(mut value: Value) -> String {
     value.sort_all_objects();
-    digest_bytes(value.to_string().as_bytes())
-}
-
-pub(super) fn digest_bytes(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    sha256(value.to_string().as_bytes())
 }
 
 #[cfg(test)]

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::digest::sha256;
 use paper_corpus::{Corpus, iclr};
-use sha2::{Digest, Sha256};
 
 use super::{FetchError, Fetched, read_file};
 
@@ -91,8 +91,4 @@ impl Pin<'_> {
         }
         Ok(())
     }
-}
-
-pub(super) fn sha256(content: &[u8]) -> String {
-    Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect()
 }

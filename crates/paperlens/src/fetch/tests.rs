@@ -9,7 +9,7 @@ const PATH: &str = "owner/repo/commit/one paper.jsonl";
 
 /// Fetches a data set of one file.
 fn fetch(mirror: &str, out: &Path) -> Result<Fetched, FetchError> {
-    let sha256 = catalogue::sha256(PAPER.as_bytes());
+    let sha256 = crate::digest::sha256(PAPER.as_bytes());
     let pins = format!("owner/repo/commit/\n{sha256} {} one paper.jsonl\n", PAPER.len());
     let set = DataSet {
         name: "tiny",
@@ -46,7 +46,10 @@ fn folder_with(content: &str) -> tempfile::TempDir {
 fn every_pin_is_read() {
     let sizes = DATA_SETS.map(|set| (set.name, parse_pins(set.pins).len()));
     assert_eq!(sizes, [("iclr-abstracts", 8), ("iclr-fulltext", 1996), ("scisumm", 392), ("msrp", 3)]);
-    assert_eq!(catalogue::sha256(b"abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+    assert_eq!(
+        crate::digest::sha256(b"abc"),
+        "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
+    );
 }
 
 #[test]
@@ -54,7 +57,7 @@ fn a_folder_is_laid_out_as_its_repository() {
     let (sources, out) = (folder_with(PAPER), tempfile::tempdir().unwrap());
     let pins = format!(
         "owner/repo/commit/\n{} {} one paper.jsonl",
-        catalogue::sha256(PAPER.as_bytes()),
+        crate::digest::sha256(PAPER.as_bytes()),
         PAPER.len()
     );
     let folder = catalogue::copy_files(&pins, sources.path(), &out.path().join("tiny")).unwrap().path;

@@ -15,7 +15,7 @@ use super::{Linker, LinkerConfig, features};
 use crate::rater::sparse::{load, store};
 use crate::{Error, Result};
 
-const BUILT_IN: &[u8] = include_bytes!("../../models/linker.safetensors");
+pub(crate) const BUILT_IN: &[u8] = include_bytes!("../../models/linker.safetensors");
 const TASK: &str = "citation linking";
 
 impl Linker {

@@ -63,5 +63,5 @@ fn hash(path: &Path) -> std::io::Result<String> {
         hasher.update(file.buffer());
         file.consume(file.buffer().len());
     }
-    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+    Ok(crate::digest::finished(hasher))
 }

@@ -8,10 +8,11 @@ use paper_corpus::scisumm::{self, Counts, Mode, TaskScores};
 use serde_json::json;
 
 use super::{LinkerOptions, warned};
+use crate::LinkerConfig;
 use crate::cli::console::{self, Meter, Outcome};
 use crate::cli::options::DeviceOption;
+use crate::linker::interval::micro_f1;
 use crate::linker::study::{self, LinkRow, SummaryRow};
-use crate::{Estimate, LinkerConfig};
 
 const INTERVALS: &str = "Intervals are 95%, from a bootstrap over topics.";
 
@@ -78,7 +79,7 @@ pub(super) fn score(arguments: ScoreArguments) -> Outcome {
             "{name:4} {true_positives:6} {false_positives:6} {false_negatives:6} {:10.3} {:7.3}  {} {:9.3}",
             total.precision(),
             total.recall(),
-            micro_f1(task),
+            micro_f1(task.by_topic().into_values()),
             task.macro_f1()
         ))?;
     }
@@ -86,13 +87,8 @@ pub(super) fn score(arguments: ScoreArguments) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-fn micro_f1(task: &TaskScores) -> Estimate {
-    let topics: Vec<Counts> = task.by_topic().into_values().collect();
-    Estimate::resampled(&topics, |drawn| drawn.iter().copied().copied().sum::<Counts>().f1())
-}
-
 fn task_json(task: &TaskScores) -> serde_json::Value {
-    let (total, f1) = (task.total(), micro_f1(task));
+    let (total, f1) = (task.total(), micro_f1(task.by_topic().into_values()));
     json!({
         "tp": total.true_positives,
         "fp": total.false_positives,

@@ -13,6 +13,7 @@ use super::facets::annotated;
 use super::runner::{Experiment, Job};
 use super::systems::{Findings, Found};
 use crate::experiment::page::write_report;
+use crate::linker::interval::micro_f1;
 use crate::{Estimate, Evaluation, Result};
 
 /// The finished parts. It displays as tables for a terminal, and serialises with every figure.
@@ -109,7 +110,7 @@ impl Experiment<'_> {
             let runs = Vec::from_iter(stored);
             match row.part {
                 _ if runs.len() < plan.len() => {
-                    drop(report.missing.insert(row.label, plan.len() - runs.len()))
+                    report.missing.insert(row.label, plan.len() - runs.len());
                 }
                 Part::Table1 => report.table1.push(pair_row(row, &runs)?),
                 Part::Msrp => report.msrp.push(pair_row(row, &runs)?),
@@ -144,7 +145,7 @@ impl Experiment<'_> {
                 };
                 Vec::from_iter(topics.iter().map(of_topic))
             });
-            let f1 = |topics: &[Decisions]| f1_over(Vec::from_iter(topics.iter().map(|topic| topic.counts)));
+            let f1 = |topics: &[Decisions]| micro_f1(topics.iter().map(|topic| topic.counts));
             FacetRow {
                 facet,
                 support: ours
@@ -178,13 +179,9 @@ impl Experiment<'_> {
                 }
             }
         }
-        let [task1a, task1b] = by_topic.map(|topics| f1_over(topics.into_values().collect()));
+        let [task1a, task1b] = by_topic.map(|topics| micro_f1(topics.into_values()));
         OfficialRow { label: row.label, task1a, task1b }
     }
-}
-
-fn f1_over(topics: Vec<Counts>) -> Estimate {
-    Estimate::resampled(&topics, |drawn| drawn.iter().map(|counts| **counts).sum::<Counts>().f1())
 }
 
 fn answers(findings: &Findings) -> &[Vec<Found>] {

@@ -35,7 +35,7 @@ pub(super) enum Findings {
 pub(super) type Found = (Vec<u32>, Vec<Facet>);
 
 pub(super) fn linker_digest() -> String {
-    crate::experiment::store::digest_bytes(crate::linker::BUILT_IN)
+    crate::digest::sha256(crate::linker::BUILT_IN)
 }
 
 /// Runs jobs, and keeps the models that several of them start from.
