@@ -3,5 +3,6 @@
 mod corpus;
 mod damage;
 mod layout;
+mod pyramids;
 mod raters;
 mod saved;

@@ -133,6 +133,9 @@ fn use_fully(rater: &Rater, papers: &[Paper]) {
         page.add(paper, &rating).unwrap();
         table.add(paper, &rating).unwrap();
     }
+    assert!(
+        rater.probabilities(papers).iter().flatten().all(|probability| (0.0..=1.0).contains(probability))
+    );
     drop((rater.evaluate(papers), quality(rater), page.finish()));
 }
 

@@ -139,7 +139,9 @@ impl Rater {
 
     /// Each paper's probability of acceptance alone, even that of an empty paper.
     pub fn probabilities(&self, papers: &[impl Borrow<Paper>]) -> Result<Vec<f64>> {
-        self.model.probabilities(&borrowed(papers), &self.config)
+        let papers = borrowed(papers);
+        let probabilities = self.model.probabilities(&papers, &self.config)?;
+        papers.into_iter().zip(probabilities).map(|(paper, probability)| finite(paper, probability)).collect()
     }
 
     /// Scores the model on labelled papers of both classes.
@@ -156,15 +158,13 @@ impl Rater {
     }
 
     fn rating(&self, paper: &Paper, verdict: Verdict) -> Result<Rating> {
-        let fault = |cause| Err(Error::Paper { id: paper.id.clone(), cause });
         let mut read = self.config.sections.iter().flat_map(|&section| paper.section(section));
         if !read.any(|text| tokens(text).next().is_some()) {
-            return fault("has no text in the sections that the model reads");
+            let cause = "has no text in the sections that the model reads";
+            return Err(Error::Paper { id: paper.id.clone(), cause });
         }
         let Verdict { probability, sections, cut, explanation } = verdict;
-        if !probability.is_finite() {
-            return fault("got no finite score; the model's weights are out of range");
-        }
+        let probability = finite(paper, probability)?;
         let warnings = self.record.data.mismatch(paper, &self.config.sections).into_iter().collect();
         Ok(Rating { id: paper.id.clone(), probability, sections, cut, warnings, explanation })
     }
@@ -172,4 +172,9 @@ impl Rater {
 
 fn borrowed(papers: &[impl Borrow<Paper>]) -> Vec<&Paper> {
     papers.iter().map(Borrow::borrow).collect()
+}
+
+fn finite(paper: &Paper, probability: f64) -> Result<f64> {
+    let cause = "got no finite score; the model's weights are out of range";
+    if probability.is_finite() { Ok(probability) } else { Err(Error::Paper { id: paper.id.clone(), cause }) }
 }
