@@ -91,7 +91,9 @@ pub(super) fn parse(path: &Path, bytes: &[u8], log: &mut Log) -> Result<Vec<Cita
 }
 
 fn starts_record(line: &str) -> bool {
-    line.split_once(':').is_some_and(|(name, _)| Key::named(name) == Some(Key::Number))
+    line.split('|')
+        .filter_map(|field| field.split_once(':'))
+        .any(|(name, _)| Key::named(name) == Some(Key::Number))
 }
 
 /// Records of `Name: value | Name: value`. A `|` that no known name follows is part of a value.

@@ -105,6 +105,10 @@ fn citances(name: &str, content: &str) -> Result<Vec<String>, String> {
 fn citances_come_as_tables_or_lines() {
     let files = [
         ("a.csv", TABLE),
+        (
+            "a.txt",
+            "Citation Text: Sines fit, they say | Citance Number: 1\nCitance Number: 2 | Citation Text: Tides\nrepeat",
+        ),
         ("a.txt", "Sines fit, they say\r\n\r\n  Tides repeat"),
         ("a.csv", "My notes\n\nid;Citance\n1;Sines fit, they say\n;\n2;Tides repeat\n"),
         ("a.csv", "citance\nSines fit, they say\n\"Tides repeat\"\n"),
