@@ -128,8 +128,10 @@ pub(super) struct PaperIndex {
     pub new_terms: Bm25,
     /// How much each of the paper's terms counts.
     weights: FxHashMap<String, f64>,
-    /// Each term's places: the sentence, and the position in it.
+    /// Each term's places: the sentence, and the position in the paper.
     places: FxHashMap<String, Vec<(usize, usize)>>,
+    /// One for each term, and one that ends each sentence.
+    positions: usize,
 }
 
 impl PaperIndex {
@@ -140,10 +142,12 @@ impl PaperIndex {
         let sentences: Vec<Text> =
             reference.sentences.par_iter().map(|sentence| Text::new(&sentence.text)).collect();
         let mut places = FxHashMap::<String, Vec<_>>::default();
+        let mut positions = 0;
         for (at, sentence) in sentences.iter().enumerate() {
-            for (position, term) in sentence.terms.iter().enumerate() {
+            for (term, position) in sentence.terms.iter().zip(positions..) {
                 places.entry(term.clone()).or_default().push((at, position));
             }
+            positions += sentence.terms.len() + 1;
         }
         let new_terms = new_terms(reference, &sentences);
         let weights: FxHashMap<_, _> = places.keys().map(|term| (term.clone(), weight(term))).collect();
@@ -163,6 +167,7 @@ impl PaperIndex {
             term_vectors,
             weights,
             places,
+            positions,
             sentences,
         })
     }
@@ -175,15 +180,15 @@ impl PaperIndex {
     /// For each sentence, the longest run of terms that it shares with `terms`.
     pub fn longest_runs(&self, terms: &[String]) -> Vec<usize> {
         let mut longest = vec![0; self.sentences.len()];
-        // The runs that the last term ended, by the place that would go on with them.
-        let mut open = FxHashMap::<(usize, usize), usize>::default();
-        for term in terms {
-            let go_on = |&(at, position): &(usize, usize)| {
-                let length = 1 + open.get(&(at, position)).unwrap_or(&0);
+        // For each position: the next of `terms` that would go on with the run before it, and that run's length.
+        let mut open = vec![(0, 0); self.positions + 1];
+        for (step, term) in terms.iter().enumerate() {
+            // Backwards, so that a run is read before this term replaces it.
+            for &(at, position) in self.places.get(term).into_iter().flatten().rev() {
+                let length = if open[position].0 == step { open[position].1 + 1 } else { 1 };
                 longest[at] = longest[at].max(length);
-                ((at, position + 1), length)
-            };
-            open = self.places.get(term).into_iter().flatten().map(go_on).collect();
+                open[position + 1] = (step + 1, length);
+            }
         }
         longest
     }

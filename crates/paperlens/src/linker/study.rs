@@ -33,10 +33,13 @@ pub(crate) struct SummaryRow {
     pub difference: Estimate,
 }
 
+/// One topic's summaries, under each system's name. The linker comes first.
+type Rouges = Vec<(&'static str, Rouge)>;
+
 /// One held-out topic's results, under each system's name. The linker comes first.
 struct Outcome {
     links: Vec<(String, [Counts; 2])>,
-    summaries: Vec<(&'static str, Rouge)>,
+    summaries: Rouges,
 }
 
 /// Answers each topic with models that were trained on the other folds. `report` hears of each finished fold.
@@ -129,7 +132,7 @@ fn bm25_answers(topic: &Topic) -> Vec<Answer> {
 }
 
 /// The linker's summary and the baseline's; neither if there is nothing to compare them with.
-fn rouges(topic: &Topic, linker: &Linker, shares: &[Vec<f64>]) -> Vec<(&'static str, Rouge)> {
+fn rouges(topic: &Topic, linker: &Linker, shares: &[Vec<f64>]) -> Rouges {
     if topic.summaries.is_empty() || topic.citances.is_empty() {
         return Vec::new();
     }
@@ -146,9 +149,9 @@ pub(crate) fn score_summaries(topics: &[Topic], linker: &Linker) -> Result<Vec<S
     if rows.is_empty() { Err(Error::Topics("have no human summary")) } else { Ok(rows) }
 }
 
-fn summary_rows(topics: impl IntoIterator<Item = Vec<(&'static str, Rouge)>>) -> Vec<SummaryRow> {
+fn summary_rows(topics: impl IntoIterator<Item = Rouges>) -> Vec<SummaryRow> {
     let topics: Vec<_> = topics.into_iter().filter(|systems| !systems.is_empty()).collect();
-    let mean = |measure: &(dyn Fn(&[(&str, Rouge)]) -> f64 + Sync)| {
+    let mean = |measure: &dyn Fn(&Rouges) -> f64| {
         Estimate::resampled(&topics, |drawn| {
             drawn.iter().map(|topic| measure(topic)).sum::<f64>() / drawn.len() as f64
         })

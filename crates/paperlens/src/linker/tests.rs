@@ -52,6 +52,8 @@ fn runs_of_terms_skip_function_words_and_stay_within_a_sentence() {
         PaperIndex::new(&reference(&["red fox of the north runs", "fast north fox red", "owl"]), |_| 1.0)
             .unwrap();
     assert_eq!(paper.longest_runs(&index::Text::new("A red fox, north, runs fast.").terms), [4, 1, 0]);
+    let paper = PaperIndex::new(&reference(&["owl owl owl", "owl owl fox owl"]), |_| 1.0).unwrap();
+    assert_eq!(paper.longest_runs(&index::Text::new("owl owl owl owl").terms), [3, 2]);
 }
 
 #[test]
