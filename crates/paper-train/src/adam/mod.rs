@@ -36,6 +36,7 @@ pub(crate) struct Moments {
 }
 
 /// What clipping multiplies every gradient by. It stays where the norm was computed.
+#[allow(clippy::large_enum_variant, reason = "there is one for each step")]
 enum Scale {
     Host(f32),
     Device(Tensor<1>),

@@ -95,7 +95,8 @@ pub(crate) fn sum_units(value: f32) -> f32 {
     for round in 0..UNITS_LOG2 {
         let half = UNITS >> (round + 1);
         if unit < half {
-            partial[unit] = partial[unit] + partial[unit + half];
+            let other = partial[unit + half];
+            partial[unit] += other;
         }
         sync_cube();
     }

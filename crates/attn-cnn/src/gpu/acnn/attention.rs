@@ -121,7 +121,7 @@ fn sum_lanes(products: Quad) -> f32 {
     let mut sum = total(products);
     partial[unit] = sum;
     sync_cube();
-    if unit % LANES == 0 {
+    if unit.is_multiple_of(LANES) {
         #[unroll]
         for lane in 1..LANES {
             sum += partial[unit + lane];

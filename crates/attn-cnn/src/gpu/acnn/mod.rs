@@ -107,7 +107,7 @@ enum Source {
 }
 
 enum Reduced {
-    Pooled(Pooled),
+    Pooled(Box<Pooled>),
     Attended(Box<Attended>),
 }
 
@@ -151,7 +151,7 @@ impl Pass {
         let (output, reduced) = match pool {
             Some(pool) => {
                 let (output, pooled) = Pooled::forward(&features, segments, pool);
-                (output, Reduced::Pooled(pooled))
+                (output, Reduced::Pooled(Box::new(pooled)))
             }
             None => {
                 let params = operands.last_chunk().expect("attention has three operands");
