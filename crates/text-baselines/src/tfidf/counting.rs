@@ -1,4 +1,4 @@
-//! Finds the terms of a corpus: words first, then one length at a time, extending only what `min_df` kept.
+//! Finds the terms of a corpus: words first, then one length at a time, extending only what may be kept.
 
 use std::cmp::Reverse;
 
@@ -30,6 +30,11 @@ impl Frequency {
         self.documents += u32::from(self.seen_in != document);
         self.seen_in = document;
     }
+
+    /// What `max_features` ranks by.
+    fn count(self, settings: &TfIdfSettings) -> u32 {
+        if settings.binary { self.documents } else { self.total }
+    }
 }
 
 pub(super) fn count<D>(documents: Vec<D>, settings: &TfIdfSettings) -> Result<Counted>
@@ -45,8 +50,9 @@ where
 
     if let Some(limit) = settings.max_features.filter(|&limit| limit < frequencies.len()) {
         let mut kept: Vec<usize> = (0..frequencies.len()).collect();
-        let count = |of: Frequency| if settings.binary { of.documents } else { of.total };
-        kept.select_nth_unstable_by_key(limit, |&column| (Reverse(count(frequencies[column])), column));
+        kept.select_nth_unstable_by_key(limit, |&column| {
+            (Reverse(frequencies[column].count(settings)), column)
+        });
         kept.truncate(limit);
         kept.sort_unstable();
         let columns = renumber(&mut documents, &kept, frequencies.len());
@@ -140,7 +146,11 @@ fn find_longer_terms(
             let last_words = documents[document].iter().skip(length - 1);
             prefixes[document].iter().copied().zip(last_words.copied())
         };
-        let found = count_links(documents.len(), candidates, settings.min_df);
+        let mut found = count_links(documents.len(), candidates, settings.min_df);
+        // What is already too rare for `max_features` stays so, and so is every term that extends it.
+        let known = frequencies.iter().chain(found.iter().map(|(_, frequency)| frequency));
+        let least = least_count_kept(known.map(|frequency| frequency.count(settings)), settings.max_features);
+        found.retain(|(_, frequency)| frequency.count(settings) >= least);
         if length < settings.max_ngram {
             let columns: FxHashMap<Link, u32> =
                 found.iter().map(|&(link, _)| link).zip(frequencies.len() as u32..).collect();
@@ -152,6 +162,12 @@ fn find_longer_terms(
         frequencies.extend(found.iter().map(|&(_, frequency)| frequency));
     }
     links
+}
+
+fn least_count_kept(counts: impl Iterator<Item = u32>, limit: Option<usize>) -> u32 {
+    let Some(limit) = limit else { return 0 };
+    let mut counts: Vec<u32> = counts.collect();
+    counts.len().checked_sub(limit).map_or(0, |dropped| *counts.select_nth_unstable(dropped).1)
 }
 
 /// The candidates of at least `min_df` documents, sorted. Each shard counts only its own prefixes, so no table
