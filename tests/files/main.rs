@@ -3,6 +3,7 @@
 mod corpus;
 mod damage;
 mod layout;
+mod linker;
 mod pyramids;
 mod raters;
 mod saved;
