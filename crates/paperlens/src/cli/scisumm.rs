@@ -18,6 +18,9 @@ struct Arguments {
     /// Train and show only these parts: table1, facets, msrp, official
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     parts: Vec<Part>,
+    /// Test Table 1 and the facets on unseen papers, and not on unseen citances of known papers
+    #[arg(long)]
+    by_topic: bool,
     #[command(flatten)]
     runs: RunOptions,
 }
@@ -27,9 +30,15 @@ pub fn main() -> ExitCode {
     console::finish(run(&Arguments::parse()))
 }
 
-fn run(Arguments { data: folder, parts, runs }: &Arguments) -> Outcome {
+fn run(Arguments { data: folder, parts, by_topic, runs }: &Arguments) -> Outcome {
     let parts = if parts.is_empty() { Part::ALL } else { parts }.to_vec();
-    let design = Design { parts, rounds: runs.rounds.0.clone(), seeds: runs.seeds, epochs: runs.epochs };
+    let design = Design {
+        parts,
+        rounds: runs.rounds.0.clone(),
+        seeds: runs.seeds,
+        epochs: runs.epochs,
+        by_topic: *by_topic,
+    };
     design.check().map_err(|cause| WrongCall(cause.to_string()))?;
     let device = runs.device.device.open()?;
     let data = folder.as_ref().map_or_else(|| Ok(Data::synthetic(0)), Data::read)?;

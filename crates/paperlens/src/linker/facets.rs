@@ -10,9 +10,9 @@ use crate::{Error, Result};
 const MIN_DOCUMENTS: usize = 3;
 
 #[derive(Debug, Clone)]
-pub(super) struct FacetModel {
-    pub terms: TfIdf,
-    pub model: Nbsvm,
+pub(crate) struct FacetModel {
+    pub(super) terms: TfIdf,
+    pub(super) model: Nbsvm,
 }
 
 fn document<'a>(citance: &str, cited: impl Iterator<Item = &'a Sentence>) -> Vec<String> {
@@ -30,7 +30,7 @@ impl FacetModel {
         for topic in topics {
             for citance in topic.citances.iter().filter(|citance| !citance.answer.facets.is_empty()) {
                 documents.push(document(&citance.text, topic.cited(citance)));
-                labels.push(Facet::ALL.map(|facet| citance.answer.facets.contains(&facet)));
+                labels.push(&citance.answer.facets[..]);
             }
         }
         if documents.is_empty() {
@@ -38,8 +38,19 @@ impl FacetModel {
         }
         let weighting = TfIdfSettings::default().with_sublinear(true);
         // A handful of citances may share no word.
-        let (terms, rows) =
-            weighting.with_min_df(MIN_DOCUMENTS).fit(&documents).or_else(|_| weighting.fit(&documents))?;
+        Self::fit(&documents, &labels, weighting.with_min_df(MIN_DOCUMENTS), settings)
+            .or_else(|_| Self::fit(&documents, &labels, weighting, settings))
+    }
+
+    /// Learns from documents of any making.
+    pub fn fit(
+        documents: &[Vec<String>],
+        facets: &[&[Facet]],
+        weighting: TfIdfSettings,
+        settings: &NbsvmSettings,
+    ) -> Result<Self> {
+        let labels = Vec::from_iter(facets.iter().map(|own| Facet::ALL.map(|facet| own.contains(&facet))));
+        let (terms, rows) = weighting.fit(documents)?;
         Ok(Self { model: settings.fit(&rows, &labels)?, terms })
     }
 
@@ -50,7 +61,12 @@ impl FacetModel {
         cited: impl Iterator<Item = &'a Sentence>,
         least_margin: f64,
     ) -> Vec<Facet> {
-        let margins = self.model.margins(self.terms.row(document(citance, cited)));
+        self.decide(&document(citance, cited), least_margin)
+    }
+
+    /// [`facets`](Self::facets) for a document like those given to [`fit`](Self::fit).
+    pub fn decide(&self, document: &[String], least_margin: f64) -> Vec<Facet> {
+        let margins = self.model.margins(self.terms.row(document));
         let bar = largest(margins.iter().copied()).min(least_margin);
         Facet::ALL
             .into_iter()

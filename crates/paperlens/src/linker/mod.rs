@@ -1,7 +1,7 @@
 //! Linking citances to the sentences that they cite.
 
 mod config;
-mod facets;
+pub(crate) mod facets;
 mod features;
 mod file;
 mod index;

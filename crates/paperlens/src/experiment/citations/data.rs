@@ -23,8 +23,7 @@ pub struct Data {
     pub(super) repairs: Vec<Repair>,
 }
 
-/// The training topics of one round.
-#[derive(Default)]
+/// The training topics, each with its citances in that part of a round.
 pub(super) struct Split {
     pub train: Vec<Topic>,
     pub validation: Vec<Topic>,
@@ -79,20 +78,25 @@ impl Data {
         digest(json!([self.training.len(), Vec::from_iter(topics), pairs]))
     }
 
-    /// Topics are dealt to ten folds in turn, and the folds serve as they do for papers. Without a round,
-    /// the last fold validates and the rest train.
-    pub(super) fn split(&self, round: Option<usize>) -> Split {
-        let mut split = Split::default();
-        for (topic, fold) in self.training.iter().zip((0..FOLDS).cycle()) {
-            let part = match round {
-                Some(round) if fold / 2 == round => &mut split.test,
-                Some(round) if fold == (2 * round + 2) % FOLDS => &mut split.validation,
-                None if fold == FOLDS - 1 => &mut split.validation,
-                _ => &mut split.train,
-            };
-            part.push(topic.clone());
+    /// Citances, or whole topics, are dealt to ten folds in turn, and the folds serve as they do for papers.
+    /// Without a round, the last fold validates and the rest train.
+    pub(super) fn split(&self, round: Option<usize>, by_topic: bool) -> Split {
+        let (mut parts, mut dealt): ([Vec<Topic>; 3], _) = (Default::default(), 0);
+        for (position, topic) in self.training.iter().enumerate() {
+            let mut shares: [Vec<_>; 3] = Default::default();
+            for citance in &topic.citances {
+                let fold = if by_topic { position } else { dealt } % FOLDS;
+                let validates = round.map_or(FOLDS - 1, |round| (2 * round + 2) % FOLDS);
+                let part = if Some(fold / 2) == round { 2 } else { usize::from(fold == validates) };
+                shares[part].push(citance.clone());
+                dealt += 1;
+            }
+            for (part, share) in parts.iter_mut().zip(shares).filter(|(_, share)| !share.is_empty()) {
+                part.push(Topic::new(topic.reference.clone(), share));
+            }
         }
-        split
+        let [train, validation, test] = parts;
+        Split { train, validation, test }
     }
 
     /// MSRP's training pairs, with every eighth held out to validate.

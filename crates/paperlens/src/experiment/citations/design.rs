@@ -59,11 +59,19 @@ pub struct Design {
     pub seeds: u64,
     /// Replaces every MatchPyramid's number of passes.
     pub epochs: Option<usize>,
+    /// Whether Table 1 and the facets are tested on unseen papers, and not on unseen citances of known papers.
+    pub by_topic: bool,
 }
 
 impl Default for Design {
     fn default() -> Self {
-        Self { parts: Part::ALL.to_vec(), rounds: (0..ROUNDS).collect(), seeds: 1, epochs: None }
+        Self {
+            parts: Part::ALL.to_vec(),
+            rounds: (0..ROUNDS).collect(),
+            seeds: 1,
+            epochs: None,
+            by_topic: false,
+        }
     }
 }
 

@@ -2,17 +2,16 @@
 
 use paper_corpus::scisumm::{Citance, Facet, Sentence, Topic};
 use paper_corpus::{stem, tokens};
-use text_baselines::{Nbsvm, NbsvmSettings, TfIdf, TfIdfSettings};
+use text_baselines::{NbsvmSettings, TfIdfSettings};
 
 use super::data::Split;
+use super::decisions::Decisions;
 use crate::Result;
+use crate::linker::facets::FacetModel;
 
-const PENALTIES: [f64; 3] = [0.1, 1.0, 10.0];
+const PENALTIES: [f64; 4] = [0.1, 1.0, 10.0, 100.0];
 
-pub(super) struct FacetClassifier {
-    terms: TfIdf,
-    model: Nbsvm,
-}
+pub(super) struct FacetClassifier(FacetModel);
 
 /// The citances whose facets and sentences are both known.
 pub(super) fn annotated(topic: &Topic) -> impl Iterator<Item = &Citance> {
@@ -27,50 +26,43 @@ fn words<'a>(citance: &'a Citance, cited: impl Iterator<Item = &'a Sentence>) ->
     texts.flat_map(|text| tokens(text)).map(|token| stem(&token.text).into_owned()).collect()
 }
 
+fn examples(topics: &[Topic]) -> (Vec<Vec<String>>, Vec<&[Facet]>) {
+    let of_topic = |topic| {
+        annotated(topic)
+            .map(move |citance| (words(citance, topic.cited(citance)), &citance.answer.facets[..]))
+    };
+    topics.iter().flat_map(of_topic).unzip()
+}
+
 impl FacetClassifier {
-    /// Chooses the SVM's `c` on the validation topics, and then learns from those too.
+    /// Chooses the SVM's `c` on the validation citances, and then learns from those too. The choice is by the
+    /// facets' mean F1, because accuracy prefers a model that always answers "method".
     pub fn train(split: &Split) -> Result<Self> {
-        let mut best = (usize::MAX, PENALTIES[0]);
-        for c in PENALTIES {
-            let mistakes = Self::fit(split.train.iter(), c)?.mistakes(&split.validation);
-            best = if mistakes < best.0 { (mistakes, c) } else { best };
-        }
-        Self::fit(split.train.iter().chain(&split.validation), best.1)
-    }
-
-    fn fit<'a>(topics: impl Iterator<Item = &'a Topic>, c: f64) -> Result<Self> {
-        let (mut documents, mut labels) = (Vec::new(), Vec::new());
-        for (topic, citance) in topics.flat_map(|topic| annotated(topic).map(move |citance| (topic, citance)))
-        {
-            documents.push(words(citance, topic.cited(citance)));
-            labels.push(Facet::ALL.map(|facet| citance.answer.facets.contains(&facet)));
-        }
-        let (terms, rows) = TfIdfSettings::default().with_max_ngram(2).fit(&documents)?;
-        let mut settings = NbsvmSettings::default();
-        settings.c = c;
-        Ok(Self { terms, model: settings.fit(&rows, &labels)? })
-    }
-
-    fn mistakes(&self, topics: &[Topic]) -> usize {
-        let of_citance = |topic: &Topic, citance: &Citance| {
-            let found = self.facets(citance, topic.cited(citance));
-            Facet::ALL
-                .iter()
-                .filter(|facet| found.contains(facet) != citance.answer.facets.contains(facet))
-                .count()
+        let fit = |documents: &[Vec<String>], facets: &[&[Facet]], c| {
+            let mut settings = NbsvmSettings::default();
+            settings.c = c;
+            FacetModel::fit(documents, facets, TfIdfSettings::default().with_max_ngram(2), &settings)
         };
-        topics.iter().flat_map(|topic| annotated(topic).map(move |citance| of_citance(topic, citance))).sum()
+        let ((documents, facets), (held_out, truths)) = (examples(&split.train), examples(&split.validation));
+        let mut best = (f64::NEG_INFINITY, PENALTIES[0]);
+        for c in PENALTIES {
+            let model = fit(&documents, &facets, c)?;
+            let found = Vec::from_iter(held_out.iter().map(|document| model.decide(document, 0.0)));
+            let f1 = |facet| {
+                let decisions = found
+                    .iter()
+                    .zip(&truths)
+                    .map(|(found, truth)| (found.contains(facet), truth.contains(facet)));
+                Decisions::of(decisions).counts.f1()
+            };
+            let score: f64 = Facet::ALL.iter().map(f1).sum();
+            best = if score > best.0 { (score, c) } else { best };
+        }
+        fit(&[documents, held_out].concat(), &[facets, truths].concat(), best.1).map(Self)
     }
 
     /// Every facet with a positive margin, or else the one that comes nearest.
     pub fn facets<'a>(&self, citance: &'a Citance, cited: impl Iterator<Item = &'a Sentence>) -> Vec<Facet> {
-        let margins = self.model.margins(self.terms.row(words(citance, cited)));
-        let bar = margins.iter().copied().fold(f64::NEG_INFINITY, f64::max).min(f64::MIN_POSITIVE);
-        Facet::ALL
-            .into_iter()
-            .zip(margins)
-            .filter(|&(_, margin)| margin >= bar)
-            .map(|(facet, _)| facet)
-            .collect()
+        self.0.decide(&words(citance, cited), 0.0)
     }
 }

@@ -16,6 +16,7 @@
 //! ```
 
 mod data;
+mod decisions;
 mod design;
 mod facets;
 mod report;

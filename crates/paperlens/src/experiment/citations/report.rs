@@ -8,6 +8,7 @@ use paper_train::metrics::{self, Runs};
 use serde::Serialize;
 
 use super::Part;
+use super::decisions::Decisions;
 use super::design::Row;
 use super::facets::annotated;
 use super::runner::{Experiment, Job};
@@ -28,6 +29,8 @@ pub struct Report {
     pub seeds: u64,
     /// The passes of every MatchPyramid, if they were changed.
     pub epochs: Option<usize>,
+    /// Whether the rounds tested on unseen papers.
+    pub by_topic: bool,
     /// The paper's Table 1.
     pub table1: Vec<PairRow>,
     /// Each facet, and then all five together.
@@ -102,7 +105,8 @@ impl Experiment<'_> {
     pub fn report(&self) -> Result<Report> {
         let (design, synthetic) = (&self.design, self.data.synthetic);
         let (rounds, seeds, epochs) = (design.rounds.clone(), design.seeds, design.epochs);
-        let mut report = Report { synthetic, rounds, seeds, epochs, ..Report::default() };
+        let mut report =
+            Report { synthetic, rounds, seeds, epochs, by_topic: design.by_topic, ..Report::default() };
         for row in design.rows() {
             let plan = self.runs_of(&row)?;
             let stored =
@@ -123,13 +127,18 @@ impl Experiment<'_> {
 
     fn facet_rows(&self, runs: &[(&Job, Findings)]) -> Vec<FacetRow> {
         // For each tested topic, each citance's true facets and NBSVM's.
-        let mut topics = Vec::new();
+        let mut topics = BTreeMap::<String, Vec<_>>::new();
         for (job, findings) in runs {
-            for (topic, found) in self.data.split(Some(job.round)).test.iter().zip(answers(findings)) {
+            for (topic, found) in
+                self.data.split(Some(job.round), job.by_topic).test.iter().zip(answers(findings))
+            {
                 let pair = |(citance, found): (&scisumm::Citance, &Found)| {
                     [citance.answer.facets.clone(), found.1.clone()]
                 };
-                topics.push(Vec::from_iter(annotated(topic).zip(found).map(pair)));
+                topics
+                    .entry(topic.reference.id.clone())
+                    .or_default()
+                    .extend(annotated(topic).zip(found).map(pair));
             }
         }
         let row = |facet: Option<Facet>| {
@@ -143,7 +152,7 @@ impl Experiment<'_> {
                         citances.iter().flat_map(|one| facets.iter().map(move |facet| decide(one, facet))),
                     )
                 };
-                Vec::from_iter(topics.iter().map(of_topic))
+                Vec::from_iter(topics.values().map(of_topic))
             });
             let f1 = |topics: &[Decisions]| micro_f1(topics.iter().map(|topic| topic.counts));
             FacetRow {
@@ -186,32 +195,6 @@ impl Experiment<'_> {
 
 fn answers(findings: &Findings) -> &[Vec<Found>] {
     if let Findings::Answers(answers) = findings { answers } else { &[] }
-}
-
-/// Answers of yes or no.
-struct Decisions {
-    counts: Counts,
-    total: usize,
-}
-
-impl Decisions {
-    /// From each answer and its truth.
-    fn of(decisions: impl Iterator<Item = (bool, bool)>) -> Self {
-        let (mut counts, mut total) = (Counts::default(), 0);
-        for (answer, truth) in decisions {
-            counts.true_positives += usize::from(answer && truth);
-            counts.false_positives += usize::from(answer && !truth);
-            counts.false_negatives += usize::from(!answer && truth);
-            total += 1;
-        }
-        Self { counts, total }
-    }
-
-    fn accuracy(parts: &[&Self]) -> f64 {
-        let wrong: usize =
-            parts.iter().map(|part| part.counts.false_positives + part.counts.false_negatives).sum();
-        1.0 - wrong as f64 / parts.iter().map(|part| part.total).sum::<usize>().max(1) as f64
-    }
 }
 
 struct PairRun<'a> {

@@ -31,6 +31,7 @@ pub(super) struct Job {
     pub system: System,
     pub round: usize,
     pub seed: u64,
+    pub by_topic: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -87,9 +88,10 @@ impl<'a> Experiment<'a> {
             System::Nbsvm => (rounds, 1, 2),
             System::Opening | System::Bm25 | System::Linker { .. } => (&[0], 1, 2),
         };
+        let by_topic = self.design.by_topic && matches!(row.system, System::Table1(_) | System::Nbsvm);
         let planned = |round, seed| {
             let (config, name) = (
-                Job { system: row.system.clone(), round, seed },
+                Job { system: row.system.clone(), round, seed, by_topic },
                 format!("{}, round {round}, seed {seed}", row.label),
             );
             Ok(Planned { key: Key::new(&self.hash, &config)?, config, name, cost })

@@ -52,11 +52,15 @@ impl<'a> Workshop<'a> {
         Self { data, device, pretrained: Vec::new() }
     }
 
-    pub fn run(&mut self, &Job { ref system, round, seed }: &Job, advance: Advance) -> Result<Findings> {
+    pub fn run(
+        &mut self,
+        &Job { ref system, round, seed, by_topic }: &Job,
+        advance: Advance,
+    ) -> Result<Findings> {
         let data = self.data;
         match system {
             System::Table1(system) => {
-                let split = data.split(Some(round));
+                let split = data.split(Some(round), by_topic);
                 let model = self.pair_model(system, &split, seed, advance)?;
                 // The same pairs whatever the seed, so that seeds can be averaged.
                 let [validation, test] = [&split.validation, &split.test]
@@ -69,7 +73,7 @@ impl<'a> Workshop<'a> {
                 &data.msrp_test,
             ),
             System::Nbsvm => {
-                let split = data.split(Some(round));
+                let split = data.split(Some(round), by_topic);
                 let classifier = FacetClassifier::train(&split)?;
                 let answer =
                     |topic, citance| (Vec::new(), classifier.facets(citance, Topic::cited(topic, citance)));
@@ -77,7 +81,7 @@ impl<'a> Workshop<'a> {
                 Ok(Findings::Answers(split.test.iter().map(of_topic).collect()))
             }
             System::PaperRun(system) => {
-                let split = data.split(None);
+                let split = data.split(None, by_topic);
                 let (model, classifier) =
                     (self.pair_model(system, &split, seed, advance)?, FacetClassifier::train(&split)?);
                 Ok(self.answer(|topic, citance| {

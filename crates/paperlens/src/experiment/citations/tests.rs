@@ -21,14 +21,22 @@ fn rounds_test_each_topic_once_and_keep_the_parts_apart() {
         Vec::from_iter(topics.iter().map(|topic| topic.reference.id.clone()))
     };
     let mut tested = Vec::new();
-    for split in (0..5).map(|round| data.split(Some(round))) {
+    for split in (0..5).map(|round| data.split(Some(round), true)) {
         assert_eq!([&split.train, &split.validation, &split.test].map(Vec::len), [14, 2, 4]);
         tested.extend(ids(&split.test));
     }
     tested.sort();
     tested.dedup();
     assert_eq!(tested.len(), 20);
-    assert_eq!(ids(&data.split(None).validation), ["synthetic-9", "synthetic-19"]);
+    assert_eq!(ids(&data.split(None, true).validation), ["synthetic-9", "synthetic-19"]);
+    let by_citance = data.split(Some(4), false);
+    let numbers =
+        |topic: &paper_corpus::scisumm::Topic| Vec::from_iter(topic.citances.iter().map(|one| one.number));
+    // The second topic's citances are the ninth to the sixteenth.
+    assert_eq!(
+        [&by_citance.train[1], &by_citance.validation[1], &by_citance.test[0]].map(numbers),
+        [vec![4, 5, 6, 7, 8], vec![3], vec![1, 2]]
+    );
     assert_eq!(data.msrp_split().map(|part| part.len()), [525, 75]);
 }
 
@@ -42,7 +50,7 @@ fn shards_fill_table_1_and_a_second_call_trains_nothing() {
     run(&data, design(Part::Table1), folder.path(), Shard::new(2, 2).unwrap());
     let (tally, report) = run(&data, design(Part::Table1), folder.path(), Shard::WHOLE);
     assert_eq!((tally.trained, tally.reused, report.table1.len()), (0, 12, 12));
-    // Four topics of eight citances, each with one cited sentence and one other.
+    // A fifth of 160 citances, each with one cited sentence and one other.
     let last = &report.table1[11];
     assert_eq!((&*last.label, last.test.count, last.published), ("N1, ASCII, transfer", 64, Some(0.558)));
     assert_eq!((last.test.majority.value, last.always_yes_f1), (0.5, 2.0 / 3.0));

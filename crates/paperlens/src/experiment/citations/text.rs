@@ -29,7 +29,12 @@ impl Report {
         let seeds = if self.seeds == 1 { "seed" } else { "seeds" };
         Page {
             title: "CL-SciSumm and MSRP".to_owned(),
-            method: format!("Cross-validated in {}; {} {seeds}.", listed_rounds(&self.rounds), self.seeds),
+            method: format!(
+                "Cross-validated by {} in {}; {} {seeds}.",
+                if self.by_topic { "topic" } else { "citance" },
+                listed_rounds(&self.rounds),
+                self.seeds
+            ),
             synthetic: self.synthetic,
             grids: vec![pairs("Table 1", &self.table1), facets, pairs("MSRP", &self.msrp), official],
             notes: self.notes(),
@@ -40,12 +45,12 @@ impl Report {
         let general = [
             (
                 !self.table1.is_empty(),
-                "Table 1 tests each round on a fifth of the training topics. Its intervals resample pairs, which \
+                "Table 1 tests each round on a fifth of the training set. Its intervals resample pairs, which \
                  share citances, so they are too narrow. The paper names neither its split nor its metric.",
             ),
             (
                 !self.facets.is_empty(),
-                "NBSVM learns from four fifths of the training topics, and is given the truly cited text. The paper \
+                "NBSVM learns from four fifths of the training set, and is given the truly cited text. The paper \
                  reports an accuracy of 90.3. The intervals resample topics.",
             ),
             (
