@@ -51,10 +51,6 @@ impl RaterConfig {
             (train.select, train.learning_rate, train.epochs) = (Selection::Auc, 3e-3, 8);
             (train.validate_every, train.patience) = (25, 6);
         }
-        // Their accuracy seldom leaves the majority rate, so choosing by it would keep an untrained model.
-        if matches!(kind, RaterKind::Flat(FlatKind::Lstm | FlatKind::CLstm)) {
-            train.select = Selection::Auc;
-        }
         Self {
             kind,
             sections: Section::ALL.into(),
