@@ -14,19 +14,10 @@ pub enum Error {
     /// Training could not start, or diverged.
     #[error(transparent)]
     Train(#[from] paper_train::Error),
-    /// A file could not be read.
-    #[error("{}: {cause}", path.display())]
-    #[non_exhaustive]
-    Read {
-        /// The file.
-        path: PathBuf,
-        /// What the system said.
-        cause: std::io::Error,
-    },
     /// A file could not be written.
     #[error(transparent)]
     Write(#[from] paper_corpus::Error),
-    /// A file is not a MatchPyramid that this release can use.
+    /// A file cannot be read, or is not a MatchPyramid that this release can use.
     #[error("{}: {cause}", path.display())]
     #[non_exhaustive]
     File {

@@ -28,9 +28,8 @@ impl MatchPyramid {
     /// Reads a file from [`save`](Self::save), which may have been trained on any backend.
     pub fn load(path: impl AsRef<Path>, device: &Device) -> Result<Self, Error> {
         let path = path.as_ref();
-        let bytes = std::fs::read(path).map_err(|cause| Error::Read { path: path.into(), cause })?;
         let decode = || {
-            let mut file = ModelFile::from_bytes(&bytes)?.require_task(TASK, PREPROCESSING_VERSION)?;
+            let mut file = ModelFile::read(path)?.require_task(TASK, PREPROCESSING_VERSION)?;
             Self::restore(PART, &mut file, device)
         };
         decode().map_err(|cause| Error::File { path: path.into(), cause })

@@ -27,18 +27,19 @@ impl Linker {
     /// Reads a model file, which may have been trained on any backend.
     pub fn load(path: impl AsRef<Path>, device: &Device) -> Result<Self> {
         let path = path.as_ref();
-        Self::from_bytes(path, &std::fs::read(path).map_err(Error::io(path))?, device)
+        ModelFile::read(path).and_then(|file| Self::decode(file, device)).map_err(Error::model_file(path))
     }
 
     /// Reads a model file's content. Errors call it `name`.
     pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8], device: &Device) -> Result<Self> {
-        Self::decode(bytes, device).map_err(|cause| Error::ModelFile { path: name.as_ref().into(), cause })
+        let linker = ModelFile::from_bytes(bytes).and_then(|file| Self::decode(file, device));
+        linker.map_err(Error::model_file(name.as_ref()))
     }
 
     /// Writes one safetensors file that holds all that the model needs. If that fails, an older file at
     /// `path` stays whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let bytes = self.encode().map_err(|cause| Error::ModelFile { path: path.as_ref().into(), cause })?;
+        let bytes = self.encode().map_err(Error::model_file(path.as_ref()))?;
         Ok(write_atomically(path, |out| out.write_all(&bytes))?)
     }
 
@@ -57,8 +58,8 @@ impl Linker {
         file.to_bytes(Precision::F32)
     }
 
-    fn decode(bytes: &[u8], device: &Device) -> std::result::Result<Self, ModelFileError> {
-        let mut file = ModelFile::from_bytes(bytes)?.require_task(TASK, PREPROCESSING_VERSION)?;
+    fn decode(file: ModelFile, device: &Device) -> std::result::Result<Self, ModelFileError> {
+        let mut file = file.require_task(TASK, PREPROCESSING_VERSION)?;
         let version: u32 = file.take("features_version")?;
         if version != features::VERSION {
             let cause = format!(
