@@ -16,5 +16,7 @@ pub use batch::Batch;
 pub use config::MhcnnConfig;
 pub use encode::{Cut, EncodedPaper, Lexicon};
 pub use error::Error;
-pub use flat::{Flat, FlatConfig, FlatKind, FlatLexicon, joined_tokens};
+#[doc(hidden)]
+pub use flat::joined_tokens;
+pub use flat::{Flat, FlatConfig, FlatKind, FlatLexicon};
 pub use model::{Mhcnn, WORD_VECTORS};

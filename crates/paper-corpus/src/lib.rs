@@ -34,6 +34,7 @@ pub use limits::Limits;
 pub use pair::SentencePair;
 pub use paper::{Paper, Section, Split};
 pub use reader::Reader;
+#[doc(hidden)]
 pub use records::table::spreadsheet_text;
 pub use repair::{Repair, Repaired};
 pub use segment::{DropReason, HeadingRules, PlacedHeading, Placement, Segmented};

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::formats::authors;
+use crate::text::single_spaced;
 
 /// One of a paper's seven parts. The MHCNN paper calls these modules. There will never be more.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -59,7 +60,7 @@ impl Section {
 
     pub(crate) fn items_in(self, raw_text: &str) -> Vec<String> {
         match self {
-            Self::Title => vec![raw_text.split_whitespace().collect::<Vec<_>>().join(" ")],
+            Self::Title => vec![single_spaced(raw_text)],
             Self::Authors => authors::in_list(raw_text),
             _ => crate::prose_sentences(raw_text),
         }

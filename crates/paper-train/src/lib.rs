@@ -20,6 +20,7 @@ pub use adam::Adam;
 pub use classifier::{Classifier, cross_entropy, log_odds_of, probability};
 pub use config::{Selection, TrainConfig};
 pub use device::DeviceChoice;
+#[doc(hidden)]
 pub use difference::differences;
 pub use error::Error;
 pub use history::{History, Progress, Validation};

@@ -7,7 +7,7 @@ use paper_train::ModelFileError;
 
 use crate::RaterKind;
 
-/// The result of training, loading or using a rater.
+/// The result of training, loading or using a rater or a linker.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// A failure whose message names the place and the cause.
@@ -16,6 +16,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     /// A file could not be read or written.
     #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
     Io {
         /// The file.
         path: PathBuf,
@@ -24,6 +25,7 @@ pub enum Error {
     },
     /// A file of settings, word vectors or results is not as its format requires.
     #[error("{place}: {cause}")]
+    #[non_exhaustive]
     Invalid {
         /// Where the fault is.
         place: Place,
@@ -32,6 +34,7 @@ pub enum Error {
     },
     /// A model file cannot be used.
     #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
     ModelFile {
         /// The file.
         path: PathBuf,
@@ -40,6 +43,7 @@ pub enum Error {
     },
     /// A checkpoint is damaged, or belongs to another run.
     #[error("{}: cannot be resumed: {cause}", path.display())]
+    #[non_exhaustive]
     Resume {
         /// The checkpoint.
         path: PathBuf,
@@ -48,18 +52,21 @@ pub enum Error {
     },
     /// A new run would replace the checkpoint of one that has not been resumed.
     #[error("{}: holds an earlier run; resume that, or delete this file to start anew", path.display())]
+    #[non_exhaustive]
     Unresumed {
         /// The checkpoint.
         path: PathBuf,
     },
     /// No [`RaterKind`] has this name.
     #[error("unknown kind `{name}`; expected one of {}", RaterKind::names())]
+    #[non_exhaustive]
     UnknownKind {
         /// What was asked for.
         name: String,
     },
     /// A paper lacks what the job needs.
     #[error("paper `{id}` {cause}")]
+    #[non_exhaustive]
     Paper {
         /// The paper's id.
         id: String,
@@ -77,7 +84,16 @@ pub enum Error {
     },
     /// The topics lack what a linker needs to learn from, or to be measured on.
     #[error("the topics {0}")]
-    Topics(&'static str),
+    Topics(String),
+    /// A setting of a pipeline or an experiment is out of range.
+    #[error("setting `{name}` {cause}")]
+    #[non_exhaustive]
+    Setting {
+        /// The setting.
+        name: &'static str,
+        /// What it must be.
+        cause: String,
+    },
     /// Papers could not be read, or split for training.
     #[error(transparent)]
     Corpus(#[from] paper_corpus::Error),
@@ -112,6 +128,6 @@ impl Error {
     }
 
     pub(crate) fn setting(name: &'static str, cause: impl Into<String>) -> Self {
-        mhcnn::Error::Setting { name, cause: cause.into() }.into()
+        Self::Setting { name, cause: cause.into() }
     }
 }

@@ -1,6 +1,7 @@
 //! Names out of a table's cell, or out of the lines under a title.
 
 use super::plain_text::front::{PARTICLES, is_affiliation};
+use crate::text::single_spaced;
 
 const SUFFIXES: &[&str] = &["Jr", "Jr.", "Sr", "Sr.", "II", "III", "IV"];
 /// How the words of a notice start, in lower case.
@@ -68,10 +69,6 @@ fn given_name_first(name: &str) -> String {
         }
         _ => single_spaced(&name.replace(',', " ")),
     }
-}
-
-fn single_spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The names in the lines between a title and an abstract, without affiliations and addresses.

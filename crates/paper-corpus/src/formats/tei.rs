@@ -8,6 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 use super::converted::{self, Piece};
 use crate::outline::Outline;
 use crate::placeholder::{CITATION, LINK, MATH, REFERENCE};
+use crate::text::single_spaced;
 use crate::{Error, Limits, Place, Result};
 
 /// Elements whose text no section holds.
@@ -237,7 +238,7 @@ impl Walker {
     }
 
     fn take(&mut self) -> String {
-        std::mem::take(&mut self.text).split_whitespace().collect::<Vec<_>>().join(" ")
+        single_spaced(&std::mem::take(&mut self.text))
     }
 
     fn flush(&mut self) {

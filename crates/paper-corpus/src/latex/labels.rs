@@ -1,5 +1,7 @@
 //! Labels and headings that are typed as ordinary text.
 
+use crate::text::single_spaced;
+
 pub(super) const LATE_METHODS: [&str; 3] = ["methods", "online methods", "materials and methods"];
 /// Words that start a paragraph of index terms.
 pub(super) const INDEX_TERMS: [&str; 9] = [
@@ -41,7 +43,7 @@ pub(super) fn is_heading(text: &str, lead: usize) -> bool {
 
 /// One line, without the marks of notes at its end.
 pub(super) fn tidy_title(text: &str) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ").replace(" :", ":");
+    let line = single_spaced(text).replace(" :", ":");
     line.trim_end_matches(crate::placeholder::LINK)
         .trim_end_matches(['†', '‡', '⋆', '∗', '—', '–', ' '])
         .to_owned()

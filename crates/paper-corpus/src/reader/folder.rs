@@ -72,17 +72,22 @@ enum Kind {
 }
 
 /// A folder's visible entries, in the order of their names.
-pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let listed = fs::read_dir(folder).and_then(|list| list.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = listed.map_err(|cause| Error::io(folder, cause))?;
+    paths.retain(|path| !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"."));
+    paths.sort();
+    Ok(paths)
+}
+
+/// Those of them that may be papers.
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = visible_entries(folder)?;
     paths.retain(|path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         // Marker leaves its statistics beside each paper.
-        !name.starts_with('.')
-            && !name.ends_with("_meta.json")
-            && !NOT_PAPERS.iter().any(|start| name.starts_with(start))
+        !name.ends_with("_meta.json") && !NOT_PAPERS.iter().any(|start| name.starts_with(start))
     });
-    paths.sort();
     Ok(paths)
 }
 

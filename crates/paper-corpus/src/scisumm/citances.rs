@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use super::markup::{numbers, on_one_line, plain};
+use super::markup::{numbers, plain};
 use super::{Answer, Citance, Facet};
 use crate::records::Source;
 use crate::records::table::{Header, plain_rows};
 use crate::repair::{Log, read_bytes};
+use crate::text::single_spaced;
 use crate::{Error, Limits, Place, Repaired, Result, tokens};
 
 /// A field of an annotation record, or a column.
@@ -204,7 +205,7 @@ impl Record {
         }
 
         let mut citance = Citance::new(number, text).with_answer(answer);
-        citance.marker = on_one_line(self.get(Key::Marker));
+        citance.marker = single_spaced(self.get(Key::Marker));
         if !self.get(Key::Citing).is_empty() {
             citance.citing = self.get(Key::Citing).replace(".xml", "");
         }

@@ -1,9 +1,9 @@
 //! The corpus's folders.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Reference, Sheet, Topic, citances};
+use crate::reader::folder::visible_entries;
 use crate::repair::{Log, read_bytes};
 use crate::{Error, Place, Repaired, Result};
 
@@ -45,7 +45,7 @@ pub fn read_test(folder: impl AsRef<Path>) -> Result<Repaired<Vec<Topic>>> {
 /// # Errors
 /// If there is none, or as [`Sheet::read_bytes`].
 pub fn read_gold(folder: impl AsRef<Path>) -> Result<Repaired<Vec<Sheet>>> {
-    Log::around(|log| sheets(&within(folder.as_ref(), GOLD), |_| true, log))
+    Log::around(|log| sheets(&within(folder.as_ref(), GOLD), |path| Some(topic_of(path)), log))
 }
 
 /// A run's files `TOPIC.csv` or `TOPIC.annv3.csv`, from their folder or the one that holds it as `Task1`.
@@ -54,20 +54,21 @@ pub fn read_gold(folder: impl AsRef<Path>) -> Result<Repaired<Vec<Sheet>>> {
 /// # Errors
 /// If there is none, or as [`Sheet::read_bytes`].
 pub fn read_run(folder: impl AsRef<Path>, gold: &[Sheet]) -> Result<Repaired<Vec<Sheet>>> {
-    let is_wanted = |path: &Path| {
+    let topic = |path: &Path| {
         let name = name_of(path);
-        let topic = name.strip_suffix(".annv3.csv").or(name.strip_suffix(".csv"));
-        gold.iter().any(|sheet| Some(sheet.topic()) == topic)
+        let topic = name.strip_suffix(".annv3.csv").or(name.strip_suffix(".csv"))?;
+        gold.iter().any(|sheet| sheet.topic() == topic).then(|| topic.to_owned())
     };
-    Log::around(|log| sheets(folder.as_ref(), is_wanted, log))
+    Log::around(|log| sheets(folder.as_ref(), topic, log))
 }
 
-fn sheets(folder: &Path, is_wanted: impl Fn(&Path) -> bool, log: &mut Log) -> Result<Vec<Sheet>> {
+fn sheets(folder: &Path, topic: impl Fn(&Path) -> Option<String>, log: &mut Log) -> Result<Vec<Sheet>> {
     let folder = within(folder, "Task1");
     let mut sheets = Vec::new();
-    for path in entries(&folder)?.iter().filter(|path| name_of(path).to_lowercase().ends_with(".csv")) {
-        if is_wanted(path) {
-            sheets.push(Sheet::parse(path, &read_bytes(path)?, log)?);
+    for path in visible_entries(&folder)?.iter().filter(|path| name_of(path).to_lowercase().ends_with(".csv"))
+    {
+        if let Some(topic) = topic(path) {
+            sheets.push(Sheet { topic, ..Sheet::parse(path, &read_bytes(path)?, log)? });
         } else {
             log.note(
                 Place::file(path),
@@ -76,7 +77,10 @@ fn sheets(folder: &Path, is_wanted: impl Fn(&Path) -> bool, log: &mut Log) -> Re
         }
     }
     if sheets.is_empty() {
-        return Err(Error::invalid(Place::file(folder), "there is no CSV file for any topic"));
+        return Err(Error::invalid(
+            Place::file(folder),
+            "there is no CSV file for any topic; a run has TOPIC.csv, and the gold TOPIC_ANNOTATOR.csv",
+        ));
     }
     Ok(sheets)
 }
@@ -87,15 +91,6 @@ fn within(folder: &Path, name: &str) -> PathBuf {
     nested.into_iter().find(|path| path.is_dir()).unwrap_or_else(|| folder.to_owned())
 }
 
-/// A folder's entries by name, less the hidden ones.
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let listed = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = listed.map_err(|cause| Error::io(folder, cause))?;
-    paths.retain(|path| !name_of(path).starts_with('.'));
-    paths.sort();
-    Ok(paths)
-}
-
 fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
@@ -104,19 +99,23 @@ fn name_of(path: &Path) -> String {
 pub(super) fn topic_of(path: &Path) -> String {
     let name = name_of(path);
     let stem = [".annv3.csv", ".csv", ".human.txt"].iter().find_map(|end| name.strip_suffix(end));
-    stem.unwrap_or(&name).split('_').next().unwrap_or_default().to_owned()
+    let stem = stem.unwrap_or(&name);
+    stem.rsplit_once('_').map_or(stem, |(topic, _)| topic).to_owned()
 }
 
 fn human_summaries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths = if folder.is_dir() { entries(folder)? } else { Vec::new() };
+    let mut paths = if folder.is_dir() { visible_entries(folder)? } else { Vec::new() };
     paths.retain(|path| name_of(path).contains(".human."));
     Ok(paths)
 }
 
 fn topics(folder: &Path, log: &mut Log) -> Result<Vec<Topic>> {
     let is_topic = |path: &&PathBuf| path.join("Reference_XML").is_dir() || path.join("annotation").is_dir();
-    let topics =
-        entries(folder)?.iter().filter(is_topic).map(|path| topic(path, log)).collect::<Result<Vec<_>>>()?;
+    let topics = visible_entries(folder)?
+        .iter()
+        .filter(is_topic)
+        .map(|path| topic(path, log))
+        .collect::<Result<Vec<_>>>()?;
     if topics.is_empty() {
         let cause = "there is no topic, which is a folder that holds `Reference_XML` and `annotation`";
         return Err(Error::invalid(Place::file(folder), cause));
@@ -147,7 +146,7 @@ fn topic(folder: &Path, log: &mut Log) -> Result<Topic> {
 
 /// The first file with the first of the `endings` that any has.
 fn only_file(folder: &Path, endings: &[&str], log: &mut Log) -> Result<PathBuf> {
-    let paths = entries(folder)?;
+    let paths = visible_entries(folder)?;
     let found = endings.iter().find_map(|end| paths.iter().find(|path| name_of(path).ends_with(end)));
     let missing = || Error::invalid(Place::file(folder), format!("no file ends in {}", endings.join(" or ")));
     let path = found.ok_or_else(missing)?;

@@ -1,5 +1,6 @@
 //! The XML that annotation files quote, which is too broken for a parser.
 
+use crate::text::single_spaced;
 use quick_xml::escape::unescape;
 
 /// No entity is longer than this.
@@ -20,10 +21,6 @@ pub(super) fn unescaped(text: &str) -> String {
     plain + rest
 }
 
-pub(super) fn on_one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 /// The text of some `<S>` elements on one line. A `<` that starts no such tag is text.
 pub(super) fn plain(markup: &str) -> String {
     // One tag in the corpus has lost its `<`.
@@ -37,7 +34,7 @@ pub(super) fn plain(markup: &str) -> String {
             _ => text.extend(["<", piece]),
         }
     }
-    on_one_line(&unescaped(&unescaped(&text)))
+    single_spaced(&unescaped(&unescaped(&text)))
 }
 
 /// Whether this, between `<` and `>`, opens an `S` element.

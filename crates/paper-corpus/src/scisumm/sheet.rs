@@ -33,7 +33,7 @@ pub(super) struct Row {
 /// One topic's answers, from an annotator or a system. It scores the same in memory as its file does.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Sheet {
-    topic: String,
+    pub(super) topic: String,
     pub(super) rows: Vec<Row>,
 }
 

@@ -6,12 +6,13 @@ use quick_xml::events::Event;
 use rustc_hash::FxHashSet;
 
 use super::Sentence;
-use super::markup::{on_one_line, unescaped};
+use super::markup::unescaped;
 use crate::decode::decode;
 use crate::formats::tei::attribute;
 use crate::outline::Block;
 use crate::repair::Log;
 use crate::segment::place;
+use crate::text::single_spaced;
 use crate::{Error, HeadingRules, Place, Placement, Result, Section};
 
 /// Whether the first element is `<PAPER>`.
@@ -52,7 +53,7 @@ pub(super) fn sentences(path: &Path, text: &str, log: &mut Log) -> Result<Vec<Se
     for sentence in &mut found {
         let plain = unescaped(&sentence.text);
         escaped_twice |= plain != sentence.text;
-        sentence.text = on_one_line(&plain);
+        sentence.text = single_spaced(&plain);
     }
     if escaped_twice {
         log.note(Place::file(path), "the text is escaped twice, and was unescaped twice");

@@ -7,6 +7,7 @@ mod sentences;
 mod tokens;
 mod vocabulary;
 
+pub(crate) use normalise::single_spaced;
 pub use normalise::{fold_to_ascii, stem};
 pub use sentences::sentences;
 pub(crate) use sentences::{is_surname_first, paragraphs};

@@ -32,6 +32,11 @@ pub fn fold_to_ascii(text: &str) -> Cow<'_, str> {
     Cow::Owned(folded)
 }
 
+/// The words, with one space between each two.
+pub(crate) fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// For the characters that Unicode does not decompose.
 fn spelling(letter: char) -> &'static str {
     match letter {

@@ -21,7 +21,7 @@ use clap::{Parser, Subcommand};
 
 use console::Outcome;
 
-/// Reads scientific papers, trains raters on them, and rates them.
+/// Reads scientific papers, rates them, and links their citations.
 #[derive(Parser)]
 #[command(name = "paperlens", version)]
 struct Arguments {

@@ -57,8 +57,8 @@ fn run(Arguments { data: folder, parts, by_topic, runs }: &Arguments) -> Outcome
     );
     if folder.is_none() {
         console::note(
-            "\nFor real data:\n  cargo run --release -p paperlens -- data fetch scisumm --out data\n  \
-             cargo run --release -p paperlens -- data fetch msrp --out data\n  \
+            "\nFor real data:\n  cargo run --release -- data fetch scisumm --out data\n  \
+             cargo run --release -- data fetch msrp --out data\n  \
              cargo run --release --example scisumm -- --data data",
         );
     }

@@ -79,7 +79,7 @@ fn run(table: Table, arguments: &Arguments) -> Outcome {
     );
     if arguments.data.is_none() {
         console::note(format_args!(
-            "\nFor real papers:\n  cargo run --release -p paperlens -- data fetch iclr-abstracts --out data\n  \
+            "\nFor real papers:\n  cargo run --release -- data fetch iclr-abstracts --out data\n  \
              cargo run --release --example table{} -- --data data/iclr-abstracts.jsonl",
             table.number()
         ));

@@ -84,6 +84,13 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
     let (config, device) = (arguments.config()?, arguments.device.device.open()?);
     let inputs = [&arguments.data].into_iter().chain(&arguments.config).chain(&config.vectors);
     check_destination("--out", &arguments.out, inputs)?;
+    if arguments.out.extension().is_some_and(|ending| ending == "checkpoint") {
+        return Err(WrongCall(format!(
+            "--out {}: name the model, not its checkpoint",
+            arguments.out.display()
+        ))
+        .into());
+    }
     let corpus = Corpus::read(&arguments.data)?;
 
     let checkpoints = arguments.checkpoints();

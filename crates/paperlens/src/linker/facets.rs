@@ -34,7 +34,7 @@ impl FacetModel {
             }
         }
         if documents.is_empty() {
-            return Err(Error::Topics("have no citance that is annotated with a facet"));
+            return Err(Error::Topics("have no citance that is annotated with a facet".into()));
         }
         let weighting = TfIdfSettings::default().with_sublinear(true);
         // A handful of citances may share no word.

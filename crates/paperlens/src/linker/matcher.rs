@@ -117,7 +117,7 @@ fn train_one(
     }
     if train.len() < 2 || validation.len() < 2 {
         return Err(Error::Topics(
-            "are too few for MatchPyramid, which needs at least three with annotated citances",
+            "are too few for MatchPyramid, which needs at least three with annotated citances".into(),
         ));
     }
     let pairs = train.iter().flat_map(|one| [(one.query, one.better), (one.query, one.worse)]);

@@ -1,5 +1,6 @@
 //! Linking citances to the sentences that they cite.
 
+pub(crate) mod baseline;
 mod config;
 pub(crate) mod facets;
 mod features;
@@ -150,7 +151,7 @@ fn texts(topic: &Topic) -> Vec<&str> {
 }
 
 /// The positions of the scores from the highest down. Of equal ones, the earlier comes first.
-fn best_first(scores: &[f64]) -> Vec<usize> {
+pub(crate) fn best_first(scores: &[f64]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..scores.len()).collect();
     order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
     order

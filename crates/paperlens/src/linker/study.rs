@@ -1,20 +1,17 @@
 //! Measuring the linker: cross-validation over annotated topics, and summaries against people's.
 
 use burn::tensor::Device;
-use paper_corpus::scisumm::{
-    self, Answer, Counts, Facet, Mode, Rouge, Sheet, Topic, rouge2, terms, with_placeholders,
-};
+use paper_corpus::scisumm::{self, Answer, Counts, Facet, Mode, Rouge, Sheet, Topic, rouge2};
 use serde::Serialize;
-use text_baselines::Bm25Settings;
 
+use super::baseline::bm25_answers;
 use super::summary::{first_words, section_weight};
-use super::{LinkRule, Linker, LinkerConfig, best_first, texts};
+use super::{LinkRule, Linker, LinkerConfig, texts};
 use crate::{Error, Estimate, Result};
 
 pub(crate) const FOLDS: usize = 5;
 
 /// A system's official micro F1 on 1A and 1B. Intervals are from a bootstrap over topics.
-#[derive(Serialize)]
 pub(crate) struct LinkRow {
     pub system: String,
     pub f1: [Estimate; 2],
@@ -50,7 +47,7 @@ pub(crate) fn cross_validate(
     mut report: impl FnMut(usize),
 ) -> Result<(Vec<LinkRow>, Vec<SummaryRow>)> {
     if topics.len() < FOLDS {
-        return Err(Error::Topics("are fewer than the five folds"));
+        return Err(Error::Topics("are fewer than the five folds".into()));
     }
     let mut outcomes = Vec::new();
     for fold in 0..FOLDS {
@@ -123,14 +120,6 @@ fn try_systems(topic: &Topic, linker: &Linker, ablated: &Linker) -> Result<Outco
     Ok(Outcome { links: systems.into_iter().map(counts).collect(), summaries })
 }
 
-fn bm25_answers(topic: &Topic) -> Vec<Answer> {
-    let (sentences, read) = (&topic.reference.sentences, |text: &str| terms(&with_placeholders(text)));
-    let index = Bm25Settings::default().index(sentences.iter().map(|sentence| read(&sentence.text)));
-    let best =
-        |citance| best_first(&index.scores(read(citance))).into_iter().take(2).map(|at| sentences[at].sid);
-    texts(topic).into_iter().map(|citance| Answer::new(best(citance), [Facet::Method])).collect()
-}
-
 /// The linker's summary and the baseline's; neither if there is nothing to compare them with.
 fn rouges(topic: &Topic, linker: &Linker, shares: &[Vec<f64>]) -> Rouges {
     if topic.summaries.is_empty() || topic.citances.is_empty() {
@@ -146,7 +135,7 @@ fn rouges(topic: &Topic, linker: &Linker, shares: &[Vec<f64>]) -> Rouges {
 pub(crate) fn score_summaries(topics: &[Topic], linker: &Linker) -> Result<Vec<SummaryRow>> {
     let of_topic = |topic: &Topic| Ok(rouges(topic, linker, &linker.rank(&topic.reference, &texts(topic))?));
     let rows = summary_rows(topics.iter().map(of_topic).collect::<Result<Vec<_>>>()?);
-    if rows.is_empty() { Err(Error::Topics("have no human summary")) } else { Ok(rows) }
+    if rows.is_empty() { Err(Error::Topics("have no human summary".into())) } else { Ok(rows) }
 }
 
 fn summary_rows(topics: impl IntoIterator<Item = Rouges>) -> Vec<SummaryRow> {

@@ -52,7 +52,9 @@ impl Linker {
             |topic: &&Topic| topic.citances.iter().any(|citance| topic.cited(citance).next().is_some());
         let topics: Vec<&Topic> = topics.iter().map(Borrow::borrow).filter(is_annotated).collect();
         if topics.is_empty() {
-            return Err(Error::Topics("have no citance that is annotated with the sentences that it cites"));
+            return Err(Error::Topics(
+                "have no citance that is annotated with the sentences that it cites".into(),
+            ));
         }
         let rarity = Rarity::of(&topics);
         let index = |topic: &&Topic| PaperIndex::new(&topic.reference, |term| rarity.held_out_weight(term));

@@ -16,7 +16,8 @@ impl<W: Write> CsvReport<W> {
     /// Writes the header.
     pub fn new(out: W) -> io::Result<Self> {
         let mut report = Self { writer: csv::Writer::from_writer(out) };
-        report.write(["id", "title", "probability"].into_iter().chain(Section::ALL.map(Section::name)))?;
+        let weights = Section::ALL.map(|section| format!("{}_weight", section.name()));
+        report.write(["id", "title", "probability"].map(String::from).into_iter().chain(weights))?;
         Ok(report)
     }
 

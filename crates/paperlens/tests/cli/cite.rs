@@ -121,18 +121,27 @@ fn a_trained_linker_is_run_and_scored() {
 fn validation_sets_each_ablation_against_the_linker() {
     let rows = &lines_of_json(corpus().path(), &["validate", "--data", "corpus"])[0]["links"];
     assert_eq!((&rows[0]["system"], &rows[1]["system"]), (&json!("Linker"), &json!("without MatchPyramid")));
-    let value = |row: usize, key: &str| rows[row][key][0]["value"].as_f64().unwrap();
+    let value = |row: usize, key: &str| rows[row]["task1a"][key]["value"].as_f64().unwrap();
     assert!(value(0, "f1") > 0.4);
     assert_eq!(value(3, "difference"), value(3, "f1") - value(0, "f1"));
+}
+
+#[test]
+fn a_citance_without_content_is_warned_of_and_a_forgotten_one_refused() {
+    let (folder, paper) = (tempfile::tempdir().unwrap(), sample("paper.tex"));
+    let link = |citance| cite(folder.path(), &["link", paper.to_str().unwrap(), "--citance", citance]);
+    let (status, _, err) = link("(Smith et al., 2019)");
+    assert!(status == 0 && err.contains("citance 1 has no content word"), "{err}");
+    assert_eq!(link("--json").0, 2);
 }
 
 #[test]
 fn scores_are_as_worked_by_hand() {
     let folder = tempfile::tempdir().unwrap();
     let files = [
-        ("gold/T_a.csv", "1,T,A,5,<S>a</S>,Aim_Citation\n2,T,A,6,<S>a</S>,Aim_Citation"),
+        ("gold/my_T_a.csv", "1,T,A,5,<S>a</S>,Aim_Citation\n2,T,A,6,<S>a</S>,Aim_Citation"),
         ("gold/U_a.csv", "1,U,A,5,<S>a</S>,Aim_Citation"),
-        ("run/T.csv", "2,T,A,\"6,7,8,9\",<S>a</S>,aim citation"),
+        ("run/my_T.csv", "2,T,A,\"6,7,8,9\",<S>a</S>,aim citation"),
     ];
     files.iter().for_each(|(name, rows)| write(folder.path().join(name), &format!("{HEADER}\n{rows}\n")));
     let call = ["score", "--gold", "gold", "--run", "run"];

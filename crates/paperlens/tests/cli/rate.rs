@@ -60,7 +60,10 @@ fn csv_keeps_formulas_as_text() {
     desk.write_papers("two.jsonl", &papers[..2]);
     let table = stdout(&desk.run("rate two.jsonl --csv").success());
     let mut reader = csv::Reader::from_reader(table.as_bytes());
-    assert_eq!(reader.headers().unwrap().iter().take(3).collect::<Vec<_>>(), ["id", "title", "probability"]);
+    assert_eq!(
+        reader.headers().unwrap().iter().take(4).collect::<Vec<_>>(),
+        ["id", "title", "probability", "title_weight"]
+    );
     let rows: Vec<_> = reader.records().map(Result::unwrap).collect();
     let cells: Vec<_> = rows.iter().map(|row| [&row[0], &row[1]]).collect();
     assert_eq!(cells, [["'=1+1", "'@SUM(A1), \"quoted\""], ["'-2+3", "'+ more"]]);

@@ -161,6 +161,13 @@ mod signals {
     }
 
     #[test]
+    fn the_checkpoint_is_not_taken_for_the_model() {
+        let desk = Desk::new();
+        desk.run(&format!("train --data corpus.jsonl --out {CHECKPOINT} --resume")).code(2);
+        assert!(!desk.path(CHECKPOINT).exists());
+    }
+
+    #[test]
     fn a_killed_process_resumes_to_the_same_file() {
         // A network makes about 200 updates, so the stack is stopped in each of its three.
         for (kind, epochs, stops) in [("mhcnn", 30, [14, 56, 98]), ("stacked", 40, [28, 252, 434])] {

@@ -30,7 +30,8 @@ pub(super) struct Front {
     pub end: usize,
 }
 
-pub(super) fn read(lines: &[Line]) -> Front {
+/// `is_whole` says that no heading follows, so that the lines are all that the paper has.
+pub(super) fn read(lines: &[Line], is_whole: bool) -> Front {
     let is_prose = |line: &Line| {
         let shape = Shape::of(&line.text);
         shape.function_words >= 2 && shape.lower_case_words >= 7 && shape.is_worded(7)
@@ -65,7 +66,13 @@ pub(super) fn read(lines: &[Line]) -> Front {
         }
         title.push_str(line.text.trim_start_matches("Title:").trim_start());
     }
-    let end = lines[length..].iter().position(is_prose).map_or(lines.len(), |prose| length + prose);
+    let is_sentence =
+        |line: &Line| is_whole && ends_sentence(&line.text) && Shape::of(&line.text).lower_case_words >= 2;
+    let rest = || lines[length..].iter();
+    let end = rest()
+        .position(is_prose)
+        .or_else(|| rest().position(is_sentence))
+        .map_or(lines.len(), |prose| length + prose);
     // A converter that mends a broken word leaves the second line's `##` inside it.
     let title = title.replace("### ", "").replace("## ", "");
     Front { title, authors: names(&lines[length..end]), end }

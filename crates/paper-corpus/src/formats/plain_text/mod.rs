@@ -18,7 +18,7 @@ pub(crate) fn outline(text: &str) -> Outline {
     let lines = lines::read(text);
     let headings = headings::find(&lines);
     let first_heading = headings.first().map_or(lines.len(), |heading| heading.lines.start);
-    let front = front::read(&lines[..first_heading]);
+    let front = front::read(&lines[..first_heading], headings.is_empty());
     Outline {
         title: front.title,
         authors: front.authors,

@@ -27,6 +27,14 @@ fn written(heading: impl Fn(usize, &str) -> String, gap: &str) -> String {
 }
 
 #[test]
+fn short_sentences_without_a_heading_are_kept() {
+    let paper = read("Snails\n\nWe count snails after rain.\nDamp corners hold most.\n");
+    let body = crate::Section::BODY.map(|section| paper.section(section)).concat();
+    assert_eq!(paper.title, "Snails");
+    assert_eq!(body, ["We count snails after rain.", "Damp corners hold most."]);
+}
+
+#[test]
 fn headings_as_people_write_them() {
     type Style<'a> = &'a dyn Fn(usize, &str) -> String;
     let styles: [Style; 10] = [

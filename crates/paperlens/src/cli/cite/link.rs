@@ -43,6 +43,9 @@ pub(in crate::cli) struct SummarizeArguments {
 }
 
 fn parse_citance(text: &str) -> Result<String, &'static str> {
+    if text.starts_with("--") {
+        return Err("that is an option; the citance is missing");
+    }
     tokens(text)
         .next()
         .map(|_| text.to_owned())
@@ -53,12 +56,23 @@ fn read_citances(path: &Path) -> paper_corpus::Result<Vec<String>> {
     Ok(warned(scisumm::read_citances(path))?.into_iter().map(|citance| citance.text).collect())
 }
 
+fn warn_of_guesses(citances: &[String]) {
+    for (number, citance) in (1..).zip(citances) {
+        if scisumm::terms(&scisumm::with_placeholders(citance)).is_empty() {
+            console::warn(format_args!(
+                "citance {number} has no content word in Latin letters, so its links are guesses"
+            ));
+        }
+    }
+}
+
 pub(super) fn link(arguments: LinkArguments) -> Outcome {
     let reference = warned(Reference::read(&arguments.reference))?;
     let citances = match &arguments.citances {
         Some(path) => read_citances(path)?,
         None => Vec::from_iter(arguments.citance),
     };
+    warn_of_guesses(&citances);
     for (index, link) in arguments.linker.load()?.link(&reference, &citances)?.iter().enumerate() {
         if arguments.json {
             console::print_json(link)?;
@@ -79,6 +93,7 @@ fn describe(Link { citance, sentences, facets }: &Link) -> String {
 pub(super) fn summarize(arguments: SummarizeArguments) -> Outcome {
     let reference = warned(Reference::read(&arguments.reference))?;
     let citances = read_citances(&arguments.citances)?;
+    warn_of_guesses(&citances);
     let summary = arguments.linker.load()?.summarize(&reference, &citances)?;
     if arguments.json { console::print_json(&summary) } else { console::print(summary) }?;
     Ok(ExitCode::SUCCESS)

@@ -122,7 +122,14 @@ pub(super) fn validate(ValidateArguments { data, json, device }: ValidateArgumen
     let (links, summaries) = study::cross_validate(&topics, &LinkerConfig::default(), &device, report)?;
     drop(meter);
     if json {
-        console::print_json(&json!({ "links": links, "summaries": summaries }))?;
+        let row_json = |row: &LinkRow| {
+            let [task1a, task1b] =
+                [0, 1].map(|task| json!({ "f1": row.f1[task], "difference": row.difference[task] }));
+            json!({ "system": row.system, "task1a": task1a, "task1b": task1b })
+        };
+        console::print_json(
+            &json!({ "links": Vec::from_iter(links.iter().map(row_json)), "summaries": summaries }),
+        )?;
         return Ok(ExitCode::SUCCESS);
     }
     let line =

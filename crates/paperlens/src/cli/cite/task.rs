@@ -36,8 +36,8 @@ pub(in crate::cli) struct RunArguments {
 
 pub(super) fn train(TrainArguments { data, out, device }: TrainArguments) -> Outcome {
     let device = device.device.open()?;
-    let topics = warned(scisumm::read_training(data))?;
     check_destination("--out", &out, [])?;
+    let topics = warned(scisumm::read_training(data))?;
     let meter = Meter::new("step");
     let linker = Linker::train(&topics, &LinkerConfig::default(), &device, |progress| {
         meter.update(progress.step, progress.steps, format_args!("(loss {:.3})", progress.loss));

@@ -3,9 +3,8 @@
 use burn::tensor::Device;
 use matchpyramid::{MatchPyramid, Trainer};
 use paper_corpus::SentencePair;
-use paper_corpus::scisumm::{self, Citance, Facet, Topic};
+use paper_corpus::scisumm::{self, Answer, Citance, Facet, Topic};
 use serde::{Deserialize, Serialize};
-use text_baselines::Bm25Settings;
 
 use super::Data;
 use super::data::{Split, tuples};
@@ -13,6 +12,8 @@ use super::design::{PairSystem, Recipe, System};
 use super::facets::{FacetClassifier, annotated};
 use super::runner::Job;
 use crate::experiment::queue::share_done;
+use crate::linker::baseline::bm25_answers;
+use crate::linker::best_first;
 use crate::{Evaluation, Linker, Result};
 
 /// The paper does not say how many sentences its runs gave. Most teams gave two.
@@ -97,24 +98,18 @@ impl<'a> Workshop<'a> {
             System::Opening => Ok(self.answer(|topic, _| {
                 (best(topic, &vec![0.0; topic.reference.sentences.len()]), vec![Facet::Method])
             })),
-            System::Bm25 => Ok(self.answer(|topic, citance| {
-                let terms = |text: &str| scisumm::terms(&scisumm::with_placeholders(text));
-                let index = Bm25Settings::default()
-                    .index(topic.reference.sentences.iter().map(|one| terms(&one.text)));
-                (best(topic, &index.scores(terms(&citance.text))), vec![Facet::Method])
-            })),
+            System::Bm25 => self.answer_topics(|topic| Ok(bm25_answers(topic))),
             System::Linker { .. } => {
                 let linker = Linker::built_in(self.device)?;
-                let of_topic = |topic| {
-                    Ok(linker
-                        .answers(topic)?
-                        .into_iter()
-                        .map(|answer| (answer.sids, answer.facets))
-                        .collect())
-                };
-                Ok(Findings::Answers(data.test.iter().map(of_topic).collect::<Result<_>>()?))
+                self.answer_topics(|topic| linker.answers(topic))
             }
         }
+    }
+
+    fn answer_topics(&self, answers: impl Fn(&Topic) -> Result<Vec<Answer>>) -> Result<Findings> {
+        let of_topic =
+            |topic| Ok(answers(topic)?.into_iter().map(|answer| (answer.sids, answer.facets)).collect());
+        self.data.test.iter().map(of_topic).collect::<Result<_>>().map(Findings::Answers)
     }
 
     fn answer(&self, answer: impl Fn(&Topic, &Citance) -> Found) -> Findings {
@@ -194,7 +189,5 @@ fn classify(model: &MatchPyramid, validation: &[SentencePair], test: &[SentenceP
 
 /// The numbers of the highest-scoring sentences. The earlier one wins a tie.
 fn best(topic: &Topic, scores: &[f64]) -> Vec<u32> {
-    let mut ranked = Vec::from_iter(topic.reference.sentences.iter().zip(scores));
-    ranked.sort_by(|a, b| b.1.total_cmp(a.1));
-    ranked.iter().take(SENTENCES).map(|(sentence, _)| sentence.sid).collect()
+    best_first(scores).into_iter().take(SENTENCES).map(|at| topic.reference.sentences[at].sid).collect()
 }
