@@ -52,6 +52,7 @@ impl Windows {
     }
 
     /// The numbers of one sequence's windows.
+    #[cfg_attr(not(feature = "flex"), allow(dead_code))]
     pub fn range(&self, sequence: usize) -> Range<usize> {
         self.offsets[sequence]..self.offsets[sequence + 1]
     }
