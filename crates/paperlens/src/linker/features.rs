@@ -107,7 +107,7 @@ impl<'a> Citing<'a> {
     pub fn rows(&self, citance: usize, matches: &[f64]) -> Vec<Row> {
         let (paper, query) = (self.paper, &self.queries[citance]);
         let (text, likeness) = (&query.text, &query.likeness);
-        let cosines = scaled(paper.term_vectors.cosines(&text.terms), 0.0);
+        let cosines = scaled(paper.term_vectors.products(&query.vector), 0.0);
         let pairs = scaled(paper.term_pairs.scores(distinct(text.term_pairs())), 5.0);
         let triples = scaled(paper.word_triples.scores(distinct(text.word_triples())), 5.0);
         let numbers = paper.numbers.scores(distinct(text.numbers()));

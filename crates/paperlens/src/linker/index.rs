@@ -97,7 +97,7 @@ impl Vectors {
     }
 
     /// Each sentence's dot product with the sum of some `(column, value)` pairs.
-    fn products<'a>(&self, entries: impl IntoIterator<Item = &'a (u32, f32)>) -> Vec<f64> {
+    pub fn products<'a>(&self, entries: impl IntoIterator<Item = &'a (u32, f32)>) -> Vec<f64> {
         let mut dense = vec![0.0; self.factors.len()];
         entries.into_iter().for_each(|&(column, value)| dense[column as usize] += f64::from(value));
         let product =

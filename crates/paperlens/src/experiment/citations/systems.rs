@@ -16,7 +16,7 @@ use crate::linker::baseline::bm25_answers;
 use crate::linker::best_first;
 use crate::{Evaluation, Linker, Result};
 
-/// The paper does not say how many sentences its runs gave. Most teams gave two.
+/// The paper does not say how many sentences its runs gave. The baselines give two.
 const SENTENCES: usize = 2;
 
 /// What a run found.
@@ -85,19 +85,20 @@ impl<'a> Workshop<'a> {
                 let split = data.split(None, by_topic);
                 let (model, classifier) =
                     (self.pair_model(system, &split, seed, advance)?, FacetClassifier::train(&split)?);
-                Ok(self.answer(|topic, citance| {
+                self.answer_citances(|topic, citance| {
                     let sentences = &topic.reference.sentences;
                     let pairs =
                         Vec::from_iter(sentences.iter().map(|sentence| (&*citance.text, &*sentence.text)));
                     let sids = best(topic, &model.scores(&pairs));
                     let facets = classifier
                         .facets(citance, sids.iter().filter_map(|&sid| topic.reference.sentence(sid)));
-                    (sids, facets)
-                }))
+                    Answer::new(sids, facets)
+                })
             }
-            System::Opening => Ok(self.answer(|topic, _| {
-                (best(topic, &vec![0.0; topic.reference.sentences.len()]), vec![Facet::Method])
-            })),
+            System::Opening => self.answer_citances(|topic, _| {
+                let opening = topic.reference.sentences.iter().take(SENTENCES);
+                Answer::new(opening.map(|sentence| sentence.sid), [Facet::Method])
+            }),
             System::Bm25 => self.answer_topics(|topic| Ok(bm25_answers(topic))),
             System::Linker { .. } => {
                 let linker = Linker::built_in(self.device)?;
@@ -112,9 +113,8 @@ impl<'a> Workshop<'a> {
         self.data.test.iter().map(of_topic).collect::<Result<_>>().map(Findings::Answers)
     }
 
-    fn answer(&self, answer: impl Fn(&Topic, &Citance) -> Found) -> Findings {
-        let of_topic = |topic: &Topic| topic.citances.iter().map(|citance| answer(topic, citance)).collect();
-        Findings::Answers(self.data.test.iter().map(of_topic).collect())
+    fn answer_citances(&self, answer: impl Fn(&Topic, &Citance) -> Answer) -> Result<Findings> {
+        self.answer_topics(|topic| Ok(topic.citances.iter().map(|citance| answer(topic, citance)).collect()))
     }
 
     fn paraphrase_model(&self, recipe: &Recipe, seed: u64, advance: Advance) -> Result<MatchPyramid> {
