@@ -1,5 +1,6 @@
 //! Files from earlier releases still open, and damaged ones are refused. `docs/files.md` gives the formats.
 
+mod built_in;
 mod corpus;
 mod damage;
 mod layout;
@@ -7,3 +8,4 @@ mod linker;
 mod pyramids;
 mod raters;
 mod saved;
+mod text_rules;
