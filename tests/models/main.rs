@@ -4,10 +4,12 @@
 mod support;
 
 mod agreement;
+mod documents;
 mod fit;
 #[cfg(feature = "wgpu")]
 mod gpu;
 mod grids;
+mod in_burn;
 mod layers;
 mod matching;
 mod model_file;
@@ -15,7 +17,9 @@ mod noise;
 #[cfg(any(feature = "ndarray", feature = "wgpu"))]
 mod portability;
 mod pytorch;
+mod ranking;
 mod rating;
 mod refusals;
 mod splitting;
+mod targets;
 mod training;

@@ -1,10 +1,9 @@
 //! What the training loop needs of a model.
 
 use burn::module::{Module, ParamId};
-use burn::tensor::activation::log_softmax;
-use burn::tensor::{Tensor, TensorData};
+use burn::tensor::Tensor;
 
-use crate::{BufferLimit, Noise};
+use crate::{BufferLimit, Noise, cross_entropy};
 
 /// Examples scored at a time. The more there are, the more often a word recurs, and it is convolved once.
 const BATCH: usize = 128;
@@ -80,16 +79,4 @@ pub fn log_odds_of(logits: Tensor<2>) -> Vec<f64> {
 /// The probability that has these log-odds.
 pub fn probability(log_odds: f64) -> f64 {
     1.0 / (1.0 + (-log_odds).exp())
-}
-
-/// The cross-entropy of `[examples, 2]` logits, summed over each example's label and weight.
-pub fn cross_entropy(logits: Tensor<2>, targets: impl IntoIterator<Item = (bool, f32)>) -> Tensor<1> {
-    let pair = |(label, weight): (bool, f32)| if label { [0.0, -weight] } else { [-weight, 0.0] };
-    let weights: Vec<f32> = targets.into_iter().flat_map(pair).collect();
-    let weights = Tensor::from_data(TensorData::new(weights, logits.shape()), &logits.device());
-    #[cfg(feature = "wgpu")]
-    if let Some(loss) = crate::gpu::cross_entropy(&logits, &weights) {
-        return loss;
-    }
-    (log_softmax(logits, 1) * weights).sum()
 }

@@ -3,11 +3,10 @@
 mod adam;
 mod classifier;
 mod config;
+mod cross_entropy;
 mod device;
 mod difference;
 mod error;
-#[cfg(feature = "wgpu")]
-mod gpu;
 mod history;
 mod labelled;
 mod limit;
@@ -17,8 +16,9 @@ mod noise;
 mod trainer;
 
 pub use adam::Adam;
-pub use classifier::{Classifier, cross_entropy, log_odds_of, probability};
+pub use classifier::{Classifier, log_odds_of, probability};
 pub use config::{Selection, TrainConfig};
+pub use cross_entropy::cross_entropy;
 pub use device::DeviceChoice;
 #[doc(hidden)]
 pub use difference::differences;

@@ -6,10 +6,10 @@ use burn::tensor::{Shape, Tensor};
 use burn_cubecl::tensor::CubeTensor;
 use cubecl::prelude::*;
 
-use super::{EPSILON, Factors, MEAN_DECAY, Moments, NORM_EPSILON, SQUARE_DECAY};
-use crate::gpu::{
+use super::cube::{
     arg, cubes, cubes_for, first_value, stale_beside, sum_units, tensor_of, units, value_step, values_of,
 };
+use super::{EPSILON, Factors, MEAN_DECAY, Moments, NORM_EPSILON, SQUARE_DECAY};
 
 const MEAN_KEPT: f32 = MEAN_DECAY as f32;
 const MEAN_ADDED: f32 = (1.0 - MEAN_DECAY) as f32;

@@ -1,5 +1,7 @@
 //! Adam with clipping by the global norm.
 
+#[cfg(feature = "wgpu")]
+pub(crate) mod cube;
 #[cfg(feature = "flex")]
 mod fused;
 #[cfg(feature = "wgpu")]
@@ -176,7 +178,7 @@ fn update(
         return fused::update(value, &gradient, *scale, moments, factors);
     }
     #[cfg(feature = "wgpu")]
-    if let (Scale::Device(scale), Some(gradient)) = (scale, crate::gpu::values_of(gradient.clone())) {
+    if let (Scale::Device(scale), Some(gradient)) = (scale, cube::values_of(gradient.clone())) {
         return gpu::update(value, &gradient, scale, moments, factors);
     }
     let gradient = match scale {

@@ -1,0 +1,1 @@
+//! The hierarchical model over fields that the user names.

@@ -1,0 +1,1 @@
+//! Our modules among burn's own tools.

@@ -1,0 +1,1 @@
+//! Classes, labels, numbers and rankings through the trainer.
