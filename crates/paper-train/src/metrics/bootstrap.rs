@@ -8,9 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::error::{MetricError, check_both_classes, check_paired, check_probabilities};
 use super::interval::Estimate;
 use super::measures::{Tally, base_rate_brier};
-use super::ranking::Ranking;
-
-const RESAMPLES: u64 = 2000;
+use super::resample::RESAMPLES;
+use super::roc::Roc;
 
 impl Estimate {
     /// A measure of independent units, such as topics, with the percentile interval of a bootstrap over them.
@@ -27,7 +26,7 @@ impl Estimate {
 #[derive(Debug, Clone)]
 pub struct Runs<'a> {
     labels: &'a [bool],
-    runs: Vec<(&'a [f64], Ranking)>,
+    runs: Vec<(&'a [f64], Roc)>,
 }
 
 impl<'a> Runs<'a> {
@@ -40,7 +39,7 @@ impl<'a> Runs<'a> {
         labels: &'a [bool],
     ) -> Result<Self, MetricError> {
         check_both_classes(labels)?;
-        let rank = |run| check_probabilities(run, labels).map(|()| (run, Ranking::new(run, labels)));
+        let rank = |run| check_probabilities(run, labels).map(|()| (run, Roc::new(run, labels)));
         let runs: Vec<_> = probabilities.into_iter().map(rank).collect::<Result<_, _>>()?;
         if runs.is_empty() { Err(MetricError::Empty) } else { Ok(Self { labels, runs }) }
     }
@@ -84,12 +83,12 @@ impl Means {
         for set in test_sets {
             let weights = weigh(set);
             let share = 1.0 / (test_sets.len() * set.runs.len()) as f64;
-            for (probabilities, ranking) in &set.runs {
+            for (probabilities, roc) in &set.runs {
                 let tally = Tally::weighted(probabilities, set.labels, |index| weights[index]);
                 means.accuracy += share * tally.accuracy();
                 means.majority += share * tally.majority();
                 means.balanced_accuracy += share * tally.balanced_accuracy();
-                means.auc += share * ranking.auc(|index| weights[index]);
+                means.auc += share * roc.auc(|index| weights[index]);
                 means.brier += share * tally.brier();
                 means.base_rate_brier += share * base_rate_brier(tally.majority());
             }

@@ -49,6 +49,38 @@ pub enum MetricError {
         /// The test set's position in the list.
         position: usize,
     },
+    /// The measure needs true values that vary.
+    #[error("every true value is the same, and different ones are needed")]
+    OneValue,
+    /// An example has another number of labels than the first.
+    #[error("example {position} has {found} labels, where {expected} are expected")]
+    #[non_exhaustive]
+    LabelCount {
+        /// Its position in the list.
+        position: usize,
+        /// How many it has.
+        found: usize,
+        /// How many the first true example has.
+        expected: usize,
+    },
+    /// F1 was asked of examples without any label.
+    #[error("no label is true or predicted for any example")]
+    NoLabel,
+    /// A query has no relevant candidate.
+    #[error("no candidate is relevant")]
+    NoneRelevant,
+    /// Every query's candidates are all relevant, or all not.
+    #[error("no query has both a relevant candidate and one that is not")]
+    NothingToRank,
+    /// One query's lists cannot be measured.
+    #[error("query {position}: {cause}")]
+    #[non_exhaustive]
+    InQuery {
+        /// Its position in the list.
+        position: usize,
+        /// What is wrong with them.
+        cause: Box<MetricError>,
+    },
 }
 
 pub(super) fn check_paired<A, B>(left: &[A], right: &[B]) -> Result<(), MetricError> {

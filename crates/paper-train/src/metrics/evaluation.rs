@@ -6,7 +6,7 @@ use super::bootstrap::{Resampled, Runs};
 use super::error::{MetricError, check_both_classes, check_probabilities};
 use super::interval::{Estimate, variance_of_mean};
 use super::measures::{Tally, base_rate_brier, squared_error};
-use super::ranking::Ranking;
+use super::roc::Roc;
 
 /// How well probabilities fit labels, beside what a constant answer would score.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ impl Evaluation {
         check_both_classes(labels)?;
         let count = labels.len();
         let tally = Tally::of(probabilities, labels);
-        let ranking = Ranking::new(probabilities, labels);
+        let roc = Roc::new(probabilities, labels);
         let errors: Vec<f64> = probabilities.iter().zip(labels).map(|(&p, &y)| squared_error(p, y)).collect();
         let recall = |class| Estimate::wilson(tally.recall(class), tally.examples[class]);
         let majority = Estimate::wilson(tally.majority(), count as u64);
@@ -50,7 +50,7 @@ impl Evaluation {
             accuracy: Estimate::wilson(tally.accuracy(), count as u64),
             majority,
             balanced_accuracy: Estimate::midway(recall(0), recall(1)),
-            auc: Estimate::delong(ranking.auc(|_| 1), &ranking.placements()),
+            auc: Estimate::delong(roc.auc(|_| 1), &roc.placements()),
             brier: Estimate::normal(tally.brier(), variance_of_mean(&errors)),
             base_rate_brier: Estimate {
                 value: base_rate_brier(majority.value),

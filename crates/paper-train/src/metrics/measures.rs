@@ -1,7 +1,7 @@
 //! Each measure as one number.
 
 use super::error::{MetricError, check_both_classes, check_finite, check_paired, check_probabilities};
-use super::ranking::Ranking;
+use super::roc::Roc;
 
 /// The share of right answers. A probability above 0.5 answers "positive".
 ///
@@ -43,7 +43,7 @@ pub fn auc(scores: &[f64], labels: &[bool]) -> Result<f64, MetricError> {
     check_paired(scores, labels)?;
     check_finite(scores)?;
     check_both_classes(labels)?;
-    Ok(Ranking::new(scores, labels).auc(|_| 1))
+    Ok(Roc::new(scores, labels).auc(|_| 1))
 }
 
 /// The mean squared distance between probability and label.

@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::*;
+use super::near::{assert_estimate, assert_near};
+use crate::metrics::*;
 
 #[derive(Deserialize)]
 struct TestSet {
@@ -26,7 +27,7 @@ struct Fixture {
 
 impl Fixture {
     fn read() -> Self {
-        serde_json::from_str(include_str!("../../tests/fixtures/metrics.json")).unwrap()
+        serde_json::from_str(include_str!("../../../tests/fixtures/metrics.json")).unwrap()
     }
 
     fn system(&self, runs: fn(&TestSet) -> &Vec<Vec<f64>>) -> Vec<Runs<'_>> {
@@ -35,20 +36,6 @@ impl Fixture {
             .map(|set| Runs::new(runs(set).iter().map(Vec::as_slice), &set.labels).unwrap())
             .collect()
     }
-}
-
-#[track_caller]
-fn assert_near(actual: f64, expected: f64, tolerance: f64) {
-    assert!((actual - expected).abs() <= tolerance, "{actual} is not {expected}");
-}
-
-/// The value must be exact, and the ends within `slack` times the interval's width.
-#[track_caller]
-fn assert_estimate(actual: Estimate, expected: &Value, slack: f64) {
-    let [value, low, high] = <[f64; 3]>::deserialize(expected).unwrap();
-    assert_near(actual.value, value, 1e-12);
-    assert_near(actual.low, low, slack * (high - low));
-    assert_near(actual.high, high, slack * (high - low));
 }
 
 fn assert_evaluation(actual: &Evaluation, expected: &Value, slack: f64) {

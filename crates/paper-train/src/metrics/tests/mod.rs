@@ -1,0 +1,4 @@
+mod binary;
+mod near;
+mod ranking;
+mod targets;
