@@ -29,6 +29,18 @@ macro_rules! fused {
 }
 pub(crate) use fused;
 
+/// Like [`fused`], for an operation that burn's own code does as well on the CPU.
+macro_rules! on_gpu {
+    ($kernels:expr, $($call:tt)+) => {{
+        let wanted = $kernels == $crate::Kernels::Auto;
+        let result = None;
+        #[cfg(feature = "wgpu")]
+        let result = result.or_else(|| wanted.then(|| $crate::gpu::$($call)+)?);
+        result.filter(|_| wanted)
+    }};
+}
+pub(crate) use on_gpu;
+
 /// A convolution's parameters: `[width, inputs, filters]` and `[filters]`.
 #[derive(Debug)]
 pub(crate) struct Filters {

@@ -8,7 +8,6 @@ mod error;
 mod gpu;
 mod grid;
 mod layers;
-mod linear;
 mod params;
 mod portable;
 mod ragged;
@@ -19,10 +18,9 @@ pub use encode::Kernels;
 pub use error::Error;
 pub use grid::{DynamicPooling, GridConv, GridConvConfig, Grids, Matching};
 pub use layers::{
-    Acnn, AcnnConfig, Conv, ConvConfig, Embedding, EmbeddingConfig, Lstm, LstmConfig, Pooling, PoolingConfig,
-    PoolingKind,
+    Acnn, AcnnConfig, Conv, ConvConfig, Dense, DenseConfig, Embedding, EmbeddingConfig, Lstm, LstmConfig,
+    Pooling, PoolingConfig, PoolingKind, linear,
 };
-pub use linear::linear;
 pub use params::{Init, ParamNames, ParamSource};
 pub use ragged::Ragged;
 pub use sequences::Sequences;

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use burn::tensor::{Device, Tensor};
 
-use crate::Sequences;
+use crate::encode::on_gpu;
 use crate::portable::{select_rows, zeros_as};
 use crate::sequences::offsets_of;
+use crate::{Kernels, Sequences};
 
 /// A batch of sequences of vectors, of unequal length and without padding.
 ///
@@ -16,6 +17,7 @@ use crate::sequences::offsets_of;
 pub struct Ragged {
     pub(crate) rows: Tensor<2>,
     pub(crate) ids: Arc<Sequences<u32>>,
+    kernels: Kernels,
 }
 
 impl Ragged {
@@ -30,7 +32,8 @@ impl Ragged {
         let offsets = offsets_of(lengths);
         let (total, [rows, _]) = (offsets[offsets.len() - 1], values.dims());
         assert_eq!(total, rows, "Ragged::new: the lengths add up to {total}, but there are {rows} rows");
-        Self { rows: values, ids: Arc::new(Sequences::from_parts((0..rows as u32).collect(), offsets)) }
+        let ids = Sequences::from_parts((0..rows as u32).collect(), offsets);
+        Self { rows: values, ids: Arc::new(ids), kernels: Kernels::Auto }
     }
 
     /// Sequences from a padded batch. The padding is never read.
@@ -69,7 +72,13 @@ impl Ragged {
         if let Some(&id) = ids.values().iter().max() {
             assert!((id as usize) < rows, "Ragged::lookup: id {id} is outside a table of {rows} rows");
         }
-        Self { rows: table, ids: Arc::new(ids) }
+        Self { rows: table, ids: Arc::new(ids), kernels: Kernels::Auto }
+    }
+
+    /// Chooses the implementation of [`values`](Self::values), [`sum`](Self::sum) and
+    /// [`weighted_sum`](Self::weighted_sum). A layer that reads these sequences makes its own choice.
+    pub fn with_kernels(self, kernels: Kernels) -> Self {
+        Self { kernels, ..self }
     }
 
     /// The number of sequences.
@@ -102,8 +111,7 @@ impl Ragged {
     /// # Shapes
     /// - output: `[sum of lengths, features]`
     pub fn values(&self) -> Tensor<2> {
-        #[cfg(feature = "wgpu")]
-        if let Some(values) = crate::gpu::lookup(self) {
+        if let Some(values) = on_gpu!(self.kernels, lookup(self)) {
             return values;
         }
         select_rows(self.rows.clone(), self.ids.values().iter().map(|&id| id as usize))
@@ -114,8 +122,7 @@ impl Ragged {
     /// # Shapes
     /// - output: `[sequences, features]`
     pub fn sum(&self) -> Tensor<2> {
-        #[cfg(feature = "wgpu")]
-        if let Some(sums) = crate::gpu::sum(self) {
+        if let Some(sums) = on_gpu!(self.kernels, sum(self)) {
             return sums;
         }
         crate::portable::segment_sum(self.values(), self.ids.offsets())
@@ -137,8 +144,7 @@ impl Ragged {
         if self.len() * places * features == 0 {
             return zeros_as(&self.rows, [self.len(), features]);
         }
-        #[cfg(feature = "wgpu")]
-        if let Some(sums) = crate::gpu::weighted_sum(self, &weights) {
+        if let Some(sums) = on_gpu!(self.kernels, weighted_sum(self, &weights)) {
             return sums;
         }
         let vectors = self.values().reshape([self.len(), places, features]);

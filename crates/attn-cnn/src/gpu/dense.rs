@@ -7,8 +7,11 @@ use super::matrix::Matrix;
 use super::product::Finish;
 use super::view::View;
 
-/// The GPU's twin of burn's `linear`, or `None` if the tensors are not ours to read. None is empty.
+/// The GPU's twin of burn's `linear`, or `None` if the tensors are not ours to read.
 pub(crate) fn linear(input: &Tensor<2>, weight: &Tensor<2>, bias: Option<&Tensor<1>>) -> Option<Tensor<2>> {
+    if weight.dims().contains(&0) {
+        return None;
+    }
     let forward = |operands: Vec<View>| {
         let (input, weight) = (operands[0].rows(), operands[1].clone());
         let bias = operands.get(2).map(View::rows);

@@ -5,8 +5,8 @@ use burn::tensor::activation::relu;
 
 use super::pooling::{GridFilters, span};
 use super::{Grids, Layout, Matching};
-use crate::Ragged;
 use crate::portable::{select_rows, with_zero_rows};
+use crate::{Kernels, Ragged};
 
 pub(super) fn matching(left: &Ragged, right: &Ragged, layout: &Layout, normalises: bool) -> Tensor<2> {
     let (left, right) = (padded(left, normalises), padded(right, normalises));
@@ -21,7 +21,8 @@ pub(super) fn matching(left: &Ragged, right: &Ragged, layout: &Layout, normalise
 
 /// `[sequences, longest, features]`, filled up with zeros.
 fn padded(input: &Ragged, normalises: bool) -> Tensor<3> {
-    let (mut values, longest) = (input.values(), input.lengths().max().unwrap_or(0));
+    let (mut values, longest) =
+        (input.clone().with_kernels(Kernels::Portable).values(), input.lengths().max().unwrap_or(0));
     if normalises {
         values = values.clone() / (values.square().sum_dim(1) + Matching::EPSILON).sqrt();
     }

@@ -64,7 +64,7 @@ impl Conv {
     /// If the input vectors have another size.
     pub fn forward(&self, input: &Ragged) -> Ragged {
         let encoded = encode(input, Some(self.filters_for(input)), Reduce::Keep, self.kernels);
-        Ragged::new(encoded.vectors, encoded.windows.lengths())
+        Ragged::new(encoded.vectors, encoded.windows.lengths()).with_kernels(self.kernels)
     }
 
     /// Chooses the implementation.

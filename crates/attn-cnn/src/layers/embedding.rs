@@ -4,7 +4,7 @@ use burn::module::{Module, Param};
 use burn::tensor::Tensor;
 
 use crate::error::require_positive;
-use crate::{Error, Init, ParamSource, Ragged, Sequences};
+use crate::{Error, Init, Kernels, ParamSource, Ragged, Sequences};
 
 /// Settings of an [`Embedding`].
 #[derive(Debug, Clone, PartialEq)]
@@ -34,7 +34,7 @@ impl EmbeddingConfig {
         require_positive("vocabulary", self.vocabulary)?;
         require_positive("features", self.features)?;
         let weight = source.param(&format!("{name}.weight"), [self.vocabulary, self.features], self.init)?;
-        Ok(Embedding { weight })
+        Ok(Embedding { weight, kernels: Kernels::Auto })
     }
 }
 
@@ -44,6 +44,8 @@ impl EmbeddingConfig {
 pub struct Embedding {
     /// The vectors, `[vocabulary, features]`.
     pub weight: Param<Tensor<2>>,
+    #[module(skip)]
+    kernels: Kernels,
 }
 
 impl Embedding {
@@ -55,6 +57,11 @@ impl Embedding {
     /// # Panics
     /// If an id is outside the vocabulary.
     pub fn forward(&self, ids: &Sequences<u32>) -> Ragged {
-        Ragged::lookup(self.weight.val(), ids.clone())
+        Ragged::lookup(self.weight.val(), ids.clone()).with_kernels(self.kernels)
+    }
+
+    /// Chooses the implementation of the output's own methods, such as [`Ragged::sum`].
+    pub fn with_kernels(self, kernels: Kernels) -> Self {
+        Self { kernels, ..self }
     }
 }

@@ -2,12 +2,14 @@
 
 mod acnn;
 mod conv;
+mod dense;
 mod embedding;
 mod lstm;
 mod pooling;
 
 pub use acnn::{Acnn, AcnnConfig};
 pub use conv::{Conv, ConvConfig};
+pub use dense::{Dense, DenseConfig, linear};
 pub use embedding::{Embedding, EmbeddingConfig};
 pub(crate) use lstm::Gates;
 pub use lstm::{Lstm, LstmConfig};
@@ -28,6 +30,7 @@ macro_rules! init_from_seed {
 
 init_from_seed!(AcnnConfig => Acnn, "acnn");
 init_from_seed!(ConvConfig => Conv, "conv");
+init_from_seed!(DenseConfig => Dense, "dense");
 init_from_seed!(EmbeddingConfig => Embedding, "embedding");
 init_from_seed!(crate::GridConvConfig => crate::GridConv, "grid_conv");
 init_from_seed!(LstmConfig => Lstm, "lstm");

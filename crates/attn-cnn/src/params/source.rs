@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use burn::module::{Module, ModuleVisitor, Param, ParamId};
-use burn::tensor::{Device, Gradients, Tensor, TensorData};
+use burn::module::Param;
+use burn::tensor::{Device, Tensor, TensorData};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 
+use super::names::ParamNames;
 use crate::Error;
 
 /// The kernels count rows in 32 bits, and a mistyped size should not exhaust memory.
@@ -66,7 +67,7 @@ impl ParamSource {
         let Some(count) = count.filter(|count| (1..=MOST_VALUES).contains(count)) else {
             return fault(format!("of shape {shape:?} must hold between 1 and {MOST_VALUES} values"));
         };
-        if self.names.0.values().any(|taken| taken == name) {
+        if self.names.contains(name) {
             return fault("is made twice".into());
         }
         let data = match (self.given.remove(name), self.seed) {
@@ -77,9 +78,7 @@ impl ParamSource {
             (None, Some(seed)) => TensorData::new(draw(seed, name, count, init), shape),
             (None, None) => return fault("is missing".into()),
         };
-        let param = Param::from_tensor(Tensor::from_data(data, &self.device));
-        self.names.0.insert(param.id, name.to_owned());
-        Ok(param)
+        Ok(self.names.give(name, Param::from_tensor(Tensor::from_data(data, &self.device))))
     }
 
     /// The names given so far. It fails if values were supplied that no layer took.
@@ -104,50 +103,4 @@ fn draw(seed: u64, name: &str, count: usize, init: Init) -> Vec<f32> {
         Init::FanIn(inputs) => (2.0 * rng.random::<f32>() - 1.0) / (inputs as f32).sqrt(),
     };
     (0..count).map(|_| value()).collect()
-}
-
-/// The names that a [`ParamSource`] gave. They follow the parameters through training and across
-/// devices, and do not depend on Rust's field names.
-#[derive(Debug, Clone, Default)]
-pub struct ParamNames(BTreeMap<ParamId, String>);
-
-impl ParamNames {
-    /// One parameter's name.
-    pub fn name(&self, id: ParamId) -> Option<&str> {
-        self.0.get(&id).map(String::as_str)
-    }
-
-    /// The values of `module`'s named parameters.
-    pub fn values(&self, module: &impl Module) -> BTreeMap<String, TensorData> {
-        self.collect(module, None)
-    }
-
-    /// The gradients of `module`'s named parameters. One that has none is left out.
-    pub fn gradients(&self, module: &impl Module, gradients: &Gradients) -> BTreeMap<String, TensorData> {
-        self.collect(module, Some(gradients))
-    }
-
-    fn collect(&self, module: &impl Module, gradients: Option<&Gradients>) -> BTreeMap<String, TensorData> {
-        let mut collector = Collector { names: self, gradients, found: BTreeMap::new() };
-        module.visit(&mut collector);
-        collector.found
-    }
-}
-
-struct Collector<'a> {
-    names: &'a ParamNames,
-    gradients: Option<&'a Gradients>,
-    found: BTreeMap<String, TensorData>,
-}
-
-impl ModuleVisitor for Collector<'_> {
-    fn visit_float<const D: usize>(&mut self, param: &Param<Tensor<D>>) {
-        let tensor = self.gradients.map_or(Some(param.val()), |gradients| param.val().grad(gradients));
-        if let (Some(name), Some(tensor)) = (self.names.0.get(&param.id), tensor) {
-            // A GPU's data is read at first use, by when training may have overwritten it; so read it now.
-            let data = tensor.into_data();
-            self.found
-                .insert(name.clone(), TensorData::new(data.iter::<f32>().collect(), data.shape().clone()));
-        }
-    }
 }
