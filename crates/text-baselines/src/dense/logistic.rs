@@ -1,7 +1,5 @@
 //! Logistic regression on a few dense features: for counts, for stacking, and for calibration.
 
-mod ranking;
-
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::error::{check_labels, check_positive};
@@ -15,7 +13,7 @@ const LARGEST: f64 = 1e50;
 /// How a [`DenseLogistic`] is fitted.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct DenseSettings {
-    c: f64,
+    pub(super) c: f64,
     non_negative: bool,
     clip: f64,
 }
@@ -54,7 +52,7 @@ impl DenseSettings {
     }
 
     /// `minimise` gets the standardised columns and then one of ones, and returns a weight for each.
-    fn fit_by(
+    pub(super) fn fit_by(
         &self,
         rows: &[impl AsRef<[f64]>],
         minimise: impl FnOnce(&[Vec<f64>]) -> Vec<f64>,
@@ -118,7 +116,12 @@ impl DenseSettings {
     }
 
     /// Minimises the quadratic model one coordinate at a time, which makes the bound at zero easy to keep.
-    fn newton_step(&self, hessian: &[Vec<f64>], mut gradient: Vec<f64>, weights: &[f64]) -> Vec<f64> {
+    pub(super) fn newton_step(
+        &self,
+        hessian: &[Vec<f64>],
+        mut gradient: Vec<f64>,
+        weights: &[f64],
+    ) -> Vec<f64> {
         let mut step = vec![0.0; weights.len()];
         for _ in 0..1000 {
             let mut largest: f64 = 0.0;
