@@ -7,5 +7,5 @@ pub(crate) fn sha256(content: &[u8]) -> String {
 }
 
 pub(crate) fn finished(hasher: Sha256) -> String {
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(hasher.finalize())
 }

@@ -5,8 +5,6 @@ use std::path::PathBuf;
 use paper_corpus::Place;
 use paper_train::ModelFileError;
 
-use crate::RaterKind;
-
 /// The result of training, loading or using a rater or a linker.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -57,12 +55,14 @@ pub enum Error {
         /// The checkpoint.
         path: PathBuf,
     },
-    /// No [`RaterKind`] has this name.
-    #[error("unknown kind `{name}`; expected one of {}", RaterKind::names())]
+    /// No [`RaterKind`](crate::RaterKind) has this name.
+    #[error("unknown kind `{name}`; expected one of {known}")]
     #[non_exhaustive]
     UnknownKind {
         /// What was asked for.
         name: String,
+        /// The names that there are, with commas between them.
+        known: String,
     },
     /// A paper lacks what the job needs.
     #[error("paper `{id}` {cause}")]

@@ -1,7 +1,6 @@
 #![doc = include_str!("../README.md")]
 
 #[cfg(feature = "cli")]
-#[doc(hidden)]
 pub mod cli;
 mod digest;
 mod error;
@@ -9,8 +8,8 @@ pub mod experiment;
 pub mod fetch;
 mod linker;
 mod rater;
-pub mod report;
-mod stacked;
+mod store;
+mod table;
 
 pub use burn::tensor::Device;
 pub use error::{Error, Result};
@@ -25,6 +24,6 @@ pub use paper_train::{
 };
 pub use rater::{
     Checkpoints, Explanation, Rater, RaterConfig, RaterKind, Rating, Record, SectionShares, Share,
-    TrainingData,
+    TrainingData, report,
 };
 pub use text_baselines::{Kind as SparseKind, NbsvmSettings, TfIdfSettings};

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::console::{self, Outcome};
 use super::options::{ModelOptions, round_parser};
+use crate::table::Grid;
 use crate::{Corpus, Estimate, Evaluation};
 
 #[derive(clap::Args)]
@@ -72,18 +73,21 @@ pub(super) fn to_json(evaluation: &Evaluation) -> Value {
     line
 }
 
-pub(super) fn describe(part: &str, evaluation: &Evaluation) -> String {
-    let row = |name: &str, Estimate { value, low, high }, trivial: f64, how: &str| {
-        format!("\n  {name:<22} {value:.3}  {low:.3} to {high:.3}  {trivial:.3} ({how})")
-    };
-    format!("{:<24} score  95% interval    baseline", format!("{} {part} papers", evaluation.count))
-        + &row("accuracy", evaluation.accuracy, evaluation.majority.value, "majority class")
-        + &row("balanced accuracy", evaluation.balanced_accuracy, 0.5, "chance")
-        + &row("AUC", evaluation.auc, 0.5, "chance")
-        + &row(
-            "Brier score",
-            evaluation.brier,
-            evaluation.base_rate_brier.value,
-            "base rate; lower is better",
-        )
+pub(super) fn describe(part: &str, evaluation: &Evaluation) -> Grid {
+    let scores = [
+        ("accuracy", evaluation.accuracy, evaluation.majority.value, "majority class"),
+        ("balanced accuracy", evaluation.balanced_accuracy, 0.5, "chance"),
+        ("AUC", evaluation.auc, 0.5, "chance"),
+        ("Brier score", evaluation.brier, evaluation.base_rate_brier.value, "base rate; lower is better"),
+    ];
+    let lines = scores.map(|(name, Estimate { value, low, high }, trivial, how)| {
+        vec![
+            format!("  {name}"),
+            format!("{value:.3}"),
+            format!("{low:.3} to {high:.3}"),
+            format!("{trivial:.3} ({how})"),
+        ]
+    });
+    let papers = format!("{} {part} papers", evaluation.count);
+    Grid::new(&[&papers, "score", "95% interval", "baseline"], lines).with_figures(1..2)
 }

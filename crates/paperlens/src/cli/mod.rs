@@ -1,4 +1,13 @@
-//! The command line, one file a command. It is public only for the program and the examples.
+//! The command lines of the `paperlens` program and of the experiments' examples, for a binary of your own.
+//!
+//! Each `main` parses the process's arguments and prints to its standard streams. It returns 0 on success, 1 if
+//! some work failed, and 2 for a wrong call. `--help`, and arguments that do not parse, end the process.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     paperlens::cli::main()
+//! }
+//! ```
 
 mod check;
 mod cite;
@@ -57,7 +66,7 @@ enum DataCommand {
     Check(check::Arguments),
 }
 
-/// Runs the command that the process was called with.
+/// Runs the `paperlens` command that the process was called with.
 pub fn main() -> ExitCode {
     console::finish(run(Arguments::parse().command))
 }

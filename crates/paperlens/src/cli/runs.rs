@@ -103,7 +103,7 @@ fn print_share(shard: Shard, tally: Tally, synthetic: bool, json: bool) -> io::R
     }
 }
 
-fn show(meter: &Meter, event: Event) {
+pub(super) fn show(meter: &Meter, event: Event) {
     match event {
         Event::Damaged(error) => meter.note(format_args!("warning: {error}; training it again")),
         Event::Working { run, done } => meter.update((100.0 * done) as usize, 100, format_args!("({run})")),

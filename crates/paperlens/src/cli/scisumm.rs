@@ -1,4 +1,4 @@
-//! The example `scisumm`.
+//! The command line of the example `scisumm`.
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -6,6 +6,7 @@ use paper_corpus::{Paper, Reader, Section, Segmented};
 
 use super::console::{self, Outcome};
 use super::reading::Tally;
+use crate::table::Grid;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -40,23 +41,21 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
 }
 
 fn describe(Segmented { paper, headings, .. }: &Segmented) -> String {
-    let or_none = |text: &str| if text.is_empty() { "(none)" } else { text }.to_owned();
-    let mut lines = vec![
-        paper.id.clone(),
-        format!("  {:<13} {}", Section::Title, or_none(&paper.title)),
-        format!("  {:<13} {}", Section::Authors, or_none(&paper.authors.join(", "))),
-    ];
-    lines.extend(Section::BODY.map(|section| match paper.section(section) {
-        [] => format!("  {section:<13} (none)"),
-        [_] => format!("  {section:<13} 1 sentence"),
-        sentences => format!("  {section:<13} {} sentences", sentences.len()),
-    }));
+    let content = |section| match (section, paper.section(section)) {
+        (_, []) => "(none)".to_owned(),
+        (Section::Title | Section::Authors, items) => items.join(", "),
+        (_, [_]) => "1 sentence".to_owned(),
+        (_, sentences) => format!("{} sentences", sentences.len()),
+    };
+    let sections = Section::ALL.map(|section| vec![format!("  {section}"), content(section)]);
+    let mut text = format!("{}\n{}\n", paper.id, Grid::new(&[], sections));
     if !headings.is_empty() {
-        lines.push(format!("\n  {:<26} {:>9}  Heading", "Went to", "Sentences"));
+        let lines = headings.iter().map(|heading| {
+            let indent = "  ".repeat(usize::from(heading.level.clamp(1, 6)) - 1);
+            vec![format!("  {}", heading.placement), heading.sentences.to_string(), indent + &heading.text]
+        });
+        text +=
+            &format!("\n{}\n", Grid::new(&["  Went to", "Sentences", "Heading"], lines).with_figures(1..2));
     }
-    lines.extend(headings.iter().map(|heading| {
-        let indent = "  ".repeat(usize::from(heading.level.clamp(1, 6)));
-        format!("  {:<26} {:>9}{indent}{}", heading.placement, heading.sentences, heading.text)
-    }));
-    lines.join("\n") + "\n"
+    text
 }

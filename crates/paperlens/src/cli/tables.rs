@@ -1,4 +1,4 @@
-//! What the examples `table2`, `table3` and `table4` share.
+//! The command line of the examples `table2`, `table3` and `table4`.
 
 use std::path::PathBuf;
 use std::process::ExitCode;

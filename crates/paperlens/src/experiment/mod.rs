@@ -1,5 +1,5 @@
 //! The MHCNN paper's three tables, on any corpus, from runs that are stored as they finish.
-//! [`citations`] has the second system's experiments.
+//! [`citations`] has the experiments on citation linking.
 //!
 //! ```
 //! use paperlens::DeviceChoice;
@@ -18,22 +18,12 @@
 //! ```
 
 pub mod citations;
-mod design;
-mod page;
-mod plot;
-mod queue;
-mod report;
-mod runner;
-mod shard;
-mod store;
-mod synthetic;
-#[cfg(test)]
-mod tests;
-mod text;
+mod harness;
+mod nonsense;
+mod rating;
 
-pub use design::{Design, Row, Table};
-pub use queue::{Event, Tally};
-pub use report::{Decline, Measured, Outcome, Report, RowReport, RunScore};
-pub use runner::Experiment;
-pub use shard::Shard;
-pub use synthetic::{is_synthetic, synthetic_corpus};
+pub use harness::{Event, Shard, Tally};
+pub use rating::{
+    Decline, Design, Experiment, Measured, Outcome, Report, Row, RowReport, RunScore, Table, is_synthetic,
+    synthetic_corpus,
+};

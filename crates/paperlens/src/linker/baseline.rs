@@ -3,7 +3,8 @@
 use paper_corpus::scisumm::{Answer, Facet, Topic, terms, with_placeholders};
 use text_baselines::Bm25Settings;
 
-use super::{best_first, texts};
+use super::scores::best_first;
+use super::text::texts;
 
 /// For each citance, the two sentences that BM25 ranks highest, and always "method".
 pub(crate) fn bm25_answers(topic: &Topic) -> Vec<Answer> {

@@ -4,7 +4,7 @@ use paper_corpus::scisumm::{Facet, Sentence, Topic};
 use paper_corpus::{stem, tokens};
 use text_baselines::{Nbsvm, NbsvmSettings, TfIdf, TfIdfSettings};
 
-use super::largest;
+use super::scores::largest;
 use crate::{Error, Result};
 
 const MIN_DOCUMENTS: usize = 3;

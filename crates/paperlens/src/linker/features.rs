@@ -3,8 +3,10 @@
 use paper_corpus::tokens;
 use rustc_hash::FxHashMap;
 
-use super::index::{PaperIndex, Text, distinct};
-use super::{best_first, largest, priors};
+use super::index::PaperIndex;
+use super::priors;
+use super::scores::{add_scaled, best_first, largest};
+use super::text::{Text, distinct};
 use crate::{Error, Result};
 
 /// Changes whenever a feature does. Model files record it.
@@ -156,8 +158,4 @@ impl<'a> Citing<'a> {
         };
         paper.priors.iter().enumerate().map(row).collect()
     }
-}
-
-pub(super) fn add_scaled(sums: &mut [f64], factor: f64, values: &[f64]) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
 }

@@ -12,7 +12,7 @@ use text_baselines::DenseLogistic;
 use super::facets::FacetModel;
 use super::matcher::{self, Matchers};
 use super::{Linker, LinkerConfig, features};
-use crate::rater::sparse::{load, store};
+use crate::store::{put_sparse, take_sparse};
 use crate::{Error, Result};
 
 pub(crate) const BUILT_IN: &[u8] = include_bytes!("../../models/linker.safetensors");
@@ -49,8 +49,8 @@ impl Linker {
         file.put("config", &self.config)?;
         file.put("rarity", &self.rarity)?;
         file.put("ranker", &self.ranker)?;
-        store(&self.facets.terms, "facet_terms", &mut file)?;
-        store(&self.facets.model, "facets", &mut file)?;
+        put_sparse(&self.facets.terms, "facet_terms", &mut file)?;
+        put_sparse(&self.facets.model, "facets", &mut file)?;
         file.put("matchers", &self.matchers.0.len())?;
         for (index, network) in self.matchers.0.iter().enumerate() {
             network.store(&format!("matcher_{index}"), &mut file)?;
@@ -71,7 +71,10 @@ impl Linker {
         let config: LinkerConfig = file.take("config")?;
         config.check().map_err(ModelFileError::damaged)?;
         let (ranker, networks): (DenseLogistic, usize) = (file.take("ranker")?, file.take("matchers")?);
-        let facets = FacetModel { terms: load("facet_terms", &mut file)?, model: load("facets", &mut file)? };
+        let facets = FacetModel {
+            terms: take_sparse("facet_terms", &mut file)?,
+            model: take_sparse("facets", &mut file)?,
+        };
         let shapes = [ranker.width(), facets.model.labels(), facets.model.width()];
         if shapes != [features::COUNT, Facet::ALL.len(), facets.terms.width()] || networks > matcher::FOLDS {
             return Err(ModelFileError::damaged("its parts do not fit each other"));

@@ -1,125 +1,22 @@
 //! A reference paper, prepared for comparing citances with its sentences.
 
-use paper_corpus::scisumm::{Reference, terms, with_placeholders};
-use paper_corpus::{Section, tokens};
+use paper_corpus::Section;
+use paper_corpus::scisumm::Reference;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use text_baselines::{Bm25, Bm25Settings, TfIdf, TfIdfSettings};
+use text_baselines::{Bm25, Bm25Settings};
 
 use super::priors::{self, Priors};
+use super::text::{Text, distinct};
+use super::vectors::Vectors;
 use crate::{Error, Result};
 
-/// What is read of one sentence or citance. It bounds the work on text that was never split into sentences.
-const MAX_BYTES: usize = 4000;
-const GRAM_LETTERS: usize = 4;
-
-/// A sentence or a citance in the forms that are compared.
-pub(super) struct Text {
-    /// Every token, with placeholders for citations and the like.
-    pub words: Vec<String>,
-    /// The stems of the content words.
-    pub terms: Vec<String>,
-    /// The terms without spaces, which a PDF's text has in the wrong places.
-    letters: String,
-    pub has_percent: bool,
-}
-
-impl Text {
-    pub fn new(text: &str) -> Self {
-        let text = with_placeholders(&text[..text.floor_char_boundary(MAX_BYTES)]);
-        let terms = terms(&text);
-        let words = tokens(&text).map(|token| token.text.into_owned()).collect();
-        Self { words, letters: terms.concat(), terms, has_percent: text.contains('%') }
-    }
-
-    pub fn has_any(&self, words: &[&str]) -> bool {
-        self.words.iter().any(|word| words.contains(&word.as_str()))
-    }
-
-    /// Terms are ASCII, so any byte is a boundary.
-    pub fn grams(&self) -> impl Iterator<Item = &str> {
-        (GRAM_LETTERS..=self.letters.len()).map(|end| &self.letters[end - GRAM_LETTERS..end])
-    }
-
-    pub fn term_pairs(&self) -> impl Iterator<Item = String> {
-        self.terms.windows(2).map(|pair| pair.join(" "))
-    }
-
-    pub fn word_triples(&self) -> impl Iterator<Item = String> {
-        self.words.windows(3).map(|triple| triple.join(" "))
-    }
-
-    pub fn numbers(&self) -> impl Iterator<Item = &String> {
-        self.terms
-            .iter()
-            .filter(|term| term.len() > 1 && term.contains(|letter: char| letter.is_ascii_digit()))
-    }
-}
-
-type Vector = Vec<(u32, f32)>;
-
-/// The sentences as tf-idf rows, with the paper as the whole collection.
-pub(super) struct Vectors {
-    /// `None` if no sentence has a term.
-    tfidf: Option<TfIdf>,
-    /// A further factor for each column.
-    factors: Vec<f32>,
-    rows: Vec<Vector>,
-}
-
-impl Vectors {
-    fn new<D>(sentences: impl ExactSizeIterator<Item = D>, factor: impl Fn(&str) -> f64) -> Self
-    where
-        D: IntoIterator<Item: AsRef<str>> + Send,
-    {
-        let empty = vec![Vec::new(); sentences.len()];
-        let Ok((tfidf, rows)) = TfIdfSettings::default().with_sublinear(true).fit(sentences) else {
-            return Self { tfidf: None, factors: Vec::new(), rows: empty };
-        };
-        let of_column = |column| tfidf.term(column).map_or(1.0, |term| factor(term[0]) as f32);
-        let factors: Vec<f32> = (0..tfidf.width() as u32).map(of_column).collect();
-        let rows = rows.rows().map(|row| rescaled(row.iter(), &factors)).collect();
-        Self { tfidf: Some(tfidf), factors, rows }
-    }
-
-    pub fn row(&self, text: impl IntoIterator<Item: AsRef<str>>) -> Vector {
-        self.tfidf.as_ref().map(|tfidf| rescaled(tfidf.row(text), &self.factors)).unwrap_or_default()
-    }
-
-    /// Each sentence's cosine with a text.
-    pub fn cosines(&self, text: impl IntoIterator<Item: AsRef<str>>) -> Vec<f64> {
-        self.products(&self.row(text))
-    }
-
-    /// Each sentence's summed cosines with the others.
-    pub fn centralities(&self) -> Vec<f64> {
-        self.products(self.rows.iter().flatten()).into_iter().map(|sum| (sum - 1.0).max(0.0)).collect()
-    }
-
-    /// Each sentence's dot product with the sum of some `(column, value)` pairs.
-    pub fn products<'a>(&self, entries: impl IntoIterator<Item = &'a (u32, f32)>) -> Vec<f64> {
-        let mut dense = vec![0.0; self.factors.len()];
-        entries.into_iter().for_each(|&(column, value)| dense[column as usize] += f64::from(value));
-        let product =
-            |row: &Vector| row.iter().map(|&(at, value)| dense[at as usize] * f64::from(value)).sum();
-        self.rows.iter().map(product).collect()
-    }
-}
-
-/// The row times positive factors, and of length 1 again.
-fn rescaled(row: impl IntoIterator<Item = (u32, f32)>, factors: &[f32]) -> Vector {
-    let mut row: Vector = row.into_iter().map(|(at, value)| (at, value * factors[at as usize])).collect();
-    let length = row.iter().map(|(_, value)| value * value).sum::<f32>().sqrt();
-    row.iter_mut().for_each(|(_, value)| *value /= length);
-    row
-}
-
-pub(super) struct PaperIndex {
+pub(crate) struct PaperIndex {
     pub id: String,
-    pub sentences: Vec<Text>,
-    pub priors: Vec<Priors>,
-    pub term_vectors: Vectors,
-    pub gram_vectors: Vectors,
+    pub(super) sentences: Vec<Text>,
+    pub(super) priors: Vec<Priors>,
+    pub(super) term_vectors: Vectors,
+    pub(super) gram_vectors: Vectors,
     pub terms: Bm25,
     pub term_pairs: Bm25,
     pub word_triples: Bm25,
@@ -209,11 +106,4 @@ fn new_terms<'a>(reference: &Reference, sentences: &'a [Text]) -> Vec<Vec<&'a st
         .zip(reference.sentences.iter().map(|sentence| sentence.section))
         .map(of_sentence)
         .collect()
-}
-
-pub(super) fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut items: Vec<T> = items.into_iter().collect();
-    items.sort_unstable();
-    items.dedup();
-    items
 }

@@ -8,9 +8,10 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::LinkerConfig;
-use super::features::{Citing, add_scaled};
-use super::index::Text;
-use super::train::Example;
+use super::example::Example;
+use super::features::Citing;
+use super::scores::add_scaled;
+use super::text::Text;
 use crate::{Error, Result};
 
 /// The topics are dealt out to this many folds, and one network is trained without each.

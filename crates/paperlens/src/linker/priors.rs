@@ -3,7 +3,8 @@
 use paper_corpus::Section;
 use paper_corpus::scisumm::Reference;
 
-use super::index::{Text, Vectors};
+use super::text::Text;
+use super::vectors::Vectors;
 
 pub(super) const COUNT: usize = 16;
 /// Past this many words, a "sentence" is probably a table.

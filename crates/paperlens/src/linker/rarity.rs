@@ -6,7 +6,7 @@ use paper_corpus::scisumm::Topic;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::index::{Text, distinct};
+use super::text::{Text, distinct};
 
 /// The weight of a term that every paper has.
 const FLOOR: f64 = 0.1;

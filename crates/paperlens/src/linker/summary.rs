@@ -6,8 +6,9 @@ use paper_corpus::Section;
 use paper_corpus::scisumm::{Facet, Reference, terms};
 use serde::Serialize;
 
-use super::index::distinct;
-use super::{Linker, best_first};
+use super::Linker;
+use super::scores::best_first;
+use super::text::distinct;
 use crate::{Error, Result};
 
 /// A shorter "sentence" is a heading or a fragment.
@@ -64,7 +65,7 @@ impl Linker {
         Ok(self.summary_of(reference, citances, &self.rank(reference, citances)?, section_weight))
     }
 
-    pub(super) fn summary_of(
+    pub(crate) fn summary_of(
         &self,
         reference: &Reference,
         citances: &[impl AsRef<str>],
@@ -94,7 +95,7 @@ impl Linker {
 }
 
 /// People's summaries follow the abstract and the conclusion more than citances do.
-pub(super) fn section_weight(section: Option<Section>) -> f64 {
+pub(crate) fn section_weight(section: Option<Section>) -> f64 {
     match section {
         Some(Section::Abstract) => 20.0,
         Some(Section::Conclusion) => 7.0,
@@ -103,7 +104,7 @@ pub(super) fn section_weight(section: Option<Section>) -> f64 {
 }
 
 /// As much of the texts as a summary may hold, on one line.
-pub(super) fn first_words<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn first_words<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     texts.into_iter().flat_map(str::split_whitespace).take(Summary::MAX_WORDS).collect::<Vec<_>>().join(" ")
 }
 

@@ -1,10 +1,15 @@
 use paper_corpus::Section;
-use paper_corpus::scisumm::{Citance, Sentence};
+use paper_corpus::scisumm::{Answer, Citance, Facet, Reference, Sentence, Topic};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::{RngExt, SeedableRng};
 
-use super::train::Example;
+use super::example::Example;
+use super::features::Citing;
+use super::index::PaperIndex;
+use super::matcher::Matchers;
+use super::rarity::Rarity;
+use super::text::{Text, texts};
 use super::*;
 use crate::DeviceChoice;
 
@@ -51,9 +56,9 @@ fn runs_of_terms_skip_function_words_and_stay_within_a_sentence() {
     let paper =
         PaperIndex::new(&reference(&["red fox of the north runs", "fast north fox red", "owl"]), |_| 1.0)
             .unwrap();
-    assert_eq!(paper.longest_runs(&index::Text::new("A red fox, north, runs fast.").terms), [4, 1, 0]);
+    assert_eq!(paper.longest_runs(&Text::new("A red fox, north, runs fast.").terms), [4, 1, 0]);
     let paper = PaperIndex::new(&reference(&["owl owl owl", "owl owl fox owl"]), |_| 1.0).unwrap();
-    assert_eq!(paper.longest_runs(&index::Text::new("owl owl owl owl").terms), [3, 2]);
+    assert_eq!(paper.longest_runs(&Text::new("owl owl owl owl").terms), [3, 2]);
 }
 
 #[test]

@@ -7,33 +7,16 @@ use paper_corpus::scisumm::Topic;
 use paper_train::Progress;
 use text_baselines::DenseSettings;
 
+use super::example::Example;
 use super::facets::FacetModel;
-use super::features::Citing;
 use super::index::PaperIndex;
 use super::matcher::Matchers;
 use super::rarity::Rarity;
-use super::{Linker, LinkerConfig, texts};
+use super::{Linker, LinkerConfig};
 use crate::{Error, Result};
 
 /// A feature counts up to this many standard deviations, so that one wild value on an odd paper cannot decide.
 const CLIP: f64 = 30.0;
-
-/// A training topic.
-pub(super) struct Example<'a> {
-    pub citing: Citing<'a>,
-    /// For each citance, whether it cites each sentence.
-    pub cited: Vec<Vec<bool>>,
-}
-
-impl<'a> Example<'a> {
-    pub fn new(topic: &Topic, paper: &'a PaperIndex) -> Result<Self> {
-        let sentences = &topic.reference.sentences;
-        let cited = topic.citances.iter().map(|citance| {
-            sentences.iter().map(|sentence| citance.answer.sids.contains(&sentence.sid)).collect()
-        });
-        Ok(Self { citing: Citing::new(paper, &texts(topic))?, cited: cited.collect() })
-    }
-}
 
 impl Linker {
     /// Trains on the topics' annotated citances. On the CPU the same settings give the same model. `report` is

@@ -18,7 +18,7 @@ use crate::{Error, RaterKind, Result};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RaterConfig {
-    kind: RaterKind,
+    pub(super) kind: RaterKind,
     /// The sections that the model may read.
     pub sections: Vec<Section>,
     /// Which folds train, validate and test: 0 to 4.

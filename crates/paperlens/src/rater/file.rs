@@ -57,15 +57,3 @@ impl Rater {
         })
     }
 }
-
-/// The model as a file of the configured precision gives it back, so that what is measured is what is saved.
-pub(super) fn as_stored(model: Model, config: &RaterConfig, device: &Device) -> Result<Model> {
-    if config.precision == paper_train::Precision::F32 {
-        return Ok(model);
-    }
-    let mut file = ModelFile::default();
-    let bytes = model.store(&mut file).and_then(|()| file.to_bytes(config.precision));
-    let stored =
-        bytes.and_then(|bytes| Model::load(config.kind(), &mut ModelFile::from_bytes(&bytes)?, device));
-    stored.map_err(|cause| Error::setting("precision", format!("is too low for this model ({cause})")))
-}

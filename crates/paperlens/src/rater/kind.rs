@@ -53,7 +53,7 @@ impl RaterKind {
         }
     }
 
-    pub(crate) fn names() -> String {
+    fn names() -> String {
         Self::all().map(Self::name).collect::<Vec<_>>().join(", ")
     }
 }
@@ -68,7 +68,7 @@ impl FromStr for RaterKind {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let unknown = || Error::UnknownKind { name: text.to_owned() };
+        let unknown = || Error::UnknownKind { name: text.to_owned(), known: Self::names() };
         Self::all().find(|kind| kind.name().eq_ignore_ascii_case(text)).ok_or_else(unknown)
     }
 }

@@ -3,15 +3,15 @@
 use burn::tensor::Device;
 use mhcnn::{Cut, Flat, Mhcnn};
 use paper_corpus::Paper;
-use paper_train::{ModelFile, ModelFileError, probability};
+use paper_train::{ModelFile, ModelFileError, Precision, probability};
 use sha2::{Digest, Sha256};
 
 use super::job::{Job, Trained, Watch};
 use super::neural::{self, Network};
 use super::rating::{Verdict, log_odds};
 use super::sparse::Sparse;
-use crate::stacked::Stacked;
-use crate::{Explanation, RaterConfig, RaterKind, Result, Share};
+use super::stacked::Stacked;
+use crate::{Error, Explanation, RaterConfig, RaterKind, Result, Share};
 
 #[derive(Debug, Clone)]
 pub(super) enum Model {
@@ -82,6 +82,18 @@ impl Model {
             Self::Mhcnn(model) => neural::total_cut(model, papers),
             _ => Cut::default(),
         }
+    }
+
+    /// The model as a file of the configured precision gives it back, so that what is measured is what is saved.
+    pub fn through_file(self, config: &RaterConfig, device: &Device) -> Result<Self> {
+        if config.precision == Precision::F32 {
+            return Ok(self);
+        }
+        let mut file = ModelFile::default();
+        let bytes = self.store(&mut file).and_then(|()| file.to_bytes(config.precision));
+        let stored =
+            bytes.and_then(|bytes| Self::load(config.kind(), &mut ModelFile::from_bytes(&bytes)?, device));
+        stored.map_err(|cause| Error::setting("precision", format!("is too low for this model ({cause})")))
     }
 
     pub fn store(&self, file: &mut ModelFile) -> std::result::Result<(), ModelFileError> {

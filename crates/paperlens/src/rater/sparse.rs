@@ -1,12 +1,12 @@
 //! The classical baselines on tf-idf.
 
-use burn::tensor::{DType, TensorData};
 use mhcnn::joined_tokens;
 use paper_corpus::{Paper, Section};
 use paper_train::{ModelFile, ModelFileError, metrics};
-use text_baselines::{Array, Kind, Model, Settings, Stored, TfIdf};
+use text_baselines::{Kind, Model, Settings, TfIdf};
 
 use super::job::Job;
+use crate::store::{put_sparse, take_sparse};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone)]
@@ -40,12 +40,13 @@ impl Sparse {
     }
 
     pub fn store(&self, file: &mut ModelFile) -> std::result::Result<(), ModelFileError> {
-        store(&self.tfidf, "tfidf", file)?;
-        store(&self.classifier, "classifier", file)
+        put_sparse(&self.tfidf, "tfidf", file)?;
+        put_sparse(&self.classifier, "classifier", file)
     }
 
     pub fn load(file: &mut ModelFile) -> std::result::Result<Self, ModelFileError> {
-        let (tfidf, classifier): (TfIdf, Model) = (load("tfidf", file)?, load("classifier", file)?);
+        let (tfidf, classifier): (TfIdf, Model) =
+            (take_sparse("tfidf", file)?, take_sparse("classifier", file)?);
         if tfidf.width() != classifier.width() {
             return Err(ModelFileError::damaged(
                 "the classifier and the tf-idf differ in their number of terms",
@@ -53,32 +54,4 @@ impl Sparse {
         }
         Ok(Self { tfidf, classifier })
     }
-}
-
-/// Puts a sparse model's header under the field `name`, and its arrays in the group `name`.
-pub(crate) fn store(
-    model: &impl Stored,
-    name: &str,
-    file: &mut ModelFile,
-) -> std::result::Result<(), ModelFileError> {
-    fn flat<E: burn::tensor::Element>(values: Vec<E>) -> TensorData {
-        let shape = [values.len()];
-        TensorData::new(values, shape)
-    }
-    let (header, arrays) = model.to_parts();
-    let tensor = |(name, array)| match array {
-        Array::F32(values) => (name, flat(values)),
-        Array::U32(values) => (name, flat(values)),
-    };
-    file.put_tensors(name, arrays.into_iter().map(tensor));
-    file.put(name, &header)
-}
-
-pub(crate) fn load<M: Stored>(name: &str, file: &mut ModelFile) -> std::result::Result<M, ModelFileError> {
-    let array = |(name, data): (String, TensorData)| match data.dtype() {
-        DType::U32 => (name, Array::U32(data.iter().collect())),
-        _ => (name, Array::F32(data.iter().collect())),
-    };
-    M::from_parts(file.take(name)?, file.take_tensors(name).into_iter().map(array).collect())
-        .map_err(ModelFileError::damaged)
 }

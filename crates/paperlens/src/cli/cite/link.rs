@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use paper_corpus::scisumm::{self, Reference};
 use paper_corpus::tokens;
 
-use super::{LinkerOptions, warned};
+use super::inputs::{LinkerOptions, warned};
 use crate::Link;
 use crate::cli::console::{self, Outcome};
 

@@ -1,19 +1,22 @@
 //! `paperlens cite score`, `paperlens cite rouge` and `paperlens cite validate`
 
-use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use paper_corpus::ROUNDS;
 use paper_corpus::scisumm::{self, Counts, Mode, TaskScores};
 use serde_json::json;
 
-use super::{LinkerOptions, warned};
-use crate::LinkerConfig;
+use super::inputs::{LinkerOptions, warned};
 use crate::cli::console::{self, Meter, Outcome};
 use crate::cli::options::DeviceOption;
-use crate::linker::interval::micro_f1;
-use crate::linker::study::{self, LinkRow, SummaryRow};
+use crate::cli::runs::show;
+use crate::experiment::citations::interval::micro_f1;
+use crate::experiment::citations::summaries::{SummaryRow, score_summaries};
+use crate::experiment::citations::validation::{LinkRow, cross_validate};
+use crate::table::Grid;
 
+const DIFFERENCE: &str = "minus the linker's";
 const INTERVALS: &str = "Intervals are 95%, from a bootstrap over topics.";
 
 #[derive(clap::Args)]
@@ -72,19 +75,24 @@ pub(super) fn score(arguments: ScoreArguments) -> Outcome {
         console::print_json(&json!({ "task1a": task1a, "task1b": task1b, "skipped": scores.skipped }))?;
         return Ok(ExitCode::SUCCESS);
     }
-    console::print("Task     TP     FP     FN  Precision  Recall              Micro F1  Macro F1")?;
-    for (name, task) in [("1A", &scores.task1a), ("1B", &scores.task1b)] {
-        let total @ Counts { true_positives, false_positives, false_negatives } = task.total();
-        console::print(format_args!(
-            "{name:4} {true_positives:6} {false_positives:6} {false_negatives:6} {:10.3} {:7.3}  {} {:9.3}",
-            total.precision(),
-            total.recall(),
-            micro_f1(task.by_topic().into_values()),
-            task.macro_f1()
-        ))?;
-    }
+    let heads = ["Task", "TP", "FP", "FN", "Precision", "Recall", "Micro F1", "Macro F1"];
+    console::print(Grid::new(&heads, [task_line("1A", &scores.task1a), task_line("1B", &scores.task1b)]))?;
     console::print(INTERVALS)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn task_line(name: &str, task: &TaskScores) -> Vec<String> {
+    let total @ Counts { true_positives, false_positives, false_negatives } = task.total();
+    vec![
+        name.to_owned(),
+        true_positives.to_string(),
+        false_positives.to_string(),
+        false_negatives.to_string(),
+        format!("{:.3}", total.precision()),
+        format!("{:.3}", total.recall()),
+        micro_f1(task.by_topic().into_values()).to_string(),
+        format!("{:.3}", task.macro_f1()),
+    ]
 }
 
 fn task_json(task: &TaskScores) -> serde_json::Value {
@@ -105,11 +113,11 @@ fn task_json(task: &TaskScores) -> serde_json::Value {
 
 pub(super) fn rouge(RougeArguments { data, json, linker }: RougeArguments) -> Outcome {
     let topics = warned(scisumm::read_test(data))?;
-    let rows = study::score_summaries(&topics, &linker.load()?)?;
+    let rows = score_summaries(&topics, &linker.load()?)?;
     if json {
         console::print_json(&json!({ "summaries": rows }))?;
     } else {
-        print_summaries(&rows)?;
+        console::print(summary_grid(&rows))?;
         console::print(INTERVALS)?;
     }
     Ok(ExitCode::SUCCESS)
@@ -117,10 +125,10 @@ pub(super) fn rouge(RougeArguments { data, json, linker }: RougeArguments) -> Ou
 
 pub(super) fn validate(ValidateArguments { data, json, device }: ValidateArguments) -> Outcome {
     let (topics, device) = (warned(scisumm::read_training(data))?, device.device.open()?);
-    let meter = Meter::new("fold");
-    let report = |done| meter.update(done, study::FOLDS, "");
-    let (links, summaries) = study::cross_validate(&topics, &LinkerConfig::default(), &device, report)?;
+    let meter = Meter::new("work done");
+    let rows = cross_validate(&topics, &device, |event| show(&meter, event))?;
     drop(meter);
+    let Some((links, summaries)) = rows else { return Ok(ExitCode::FAILURE) };
     if json {
         let row_json = |row: &LinkRow| {
             let [task1a, task1b] =
@@ -132,32 +140,29 @@ pub(super) fn validate(ValidateArguments { data, json, device }: ValidateArgumen
         )?;
         return Ok(ExitCode::SUCCESS);
     }
-    let line =
-        |system: &str, [a, b, c, d]: [String; 4]| format!("{system:34}  {a:>20}  {b:>23}  {c:>20}  {d:>23}");
-    console::print(line(
-        "Official micro F1",
-        ["1A", "less the linker's", "1B", "less the linker's"].map(String::from),
-    ))?;
-    for LinkRow { system, f1, difference } in links {
-        console::print(line(
-            &system,
-            [f1[0], difference[0], f1[1], difference[1]].map(|one| one.to_string()),
-        ))?;
-    }
+    let line = |LinkRow { system, f1, difference }| {
+        let figures = [f1[0], difference[0], f1[1], difference[1]].map(|figure| figure.to_string());
+        [system].into_iter().chain(figures).collect()
+    };
+    let heads = ["Official micro F1", "1A", DIFFERENCE, "1B", DIFFERENCE];
+    console::print(Grid::new(&heads, links.into_iter().map(line)))?;
     if !summaries.is_empty() {
         console::print("")?;
-        print_summaries(&summaries)?;
+        console::print(summary_grid(&summaries))?;
     }
-    console::print(format_args!("{} topics in {} folds. {INTERVALS}", topics.len(), study::FOLDS))?;
+    console::print(format_args!("{} topics in {ROUNDS} folds. {INTERVALS}", topics.len()))?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn print_summaries(rows: &[SummaryRow]) -> io::Result<()> {
-    console::print("ROUGE-2             Precision  Recall                    F1        less the linker's")?;
-    rows.iter().try_for_each(|SummaryRow { system, precision, recall, f1, difference }| {
-        console::print(format_args!(
-            "{system:18} {precision:10.3} {recall:7.3}  {f1}  {:>23}",
-            difference.to_string()
-        ))
-    })
+fn summary_grid(rows: &[SummaryRow]) -> Grid {
+    let line = |&SummaryRow { system, precision, recall, f1, difference }| {
+        vec![
+            system.to_owned(),
+            format!("{precision:.3}"),
+            format!("{recall:.3}"),
+            f1.to_string(),
+            difference.to_string(),
+        ]
+    };
+    Grid::new(&["ROUGE-2", "Precision", "Recall", "F1", DIFFERENCE], rows.iter().map(line))
 }

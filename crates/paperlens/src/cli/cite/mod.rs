@@ -1,16 +1,11 @@
 //! `paperlens cite`
 
+mod inputs;
 mod link;
 mod measure;
 mod task;
 
-use std::path::PathBuf;
-
-use paper_corpus::Repaired;
-
-use super::console::{self, Outcome};
-use super::options::DeviceOption;
-use crate::Linker;
+use super::console::Outcome;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -40,27 +35,4 @@ pub(super) fn run(command: Command) -> Outcome {
         Command::Rouge(arguments) => measure::rouge(arguments),
         Command::Validate(arguments) => measure::validate(arguments),
     }
-}
-
-#[derive(clap::Args)]
-struct LinkerOptions {
-    /// A model file from `paperlens cite train` [default: the built-in linker]
-    #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
-    #[command(flatten)]
-    device: DeviceOption,
-}
-
-impl LinkerOptions {
-    fn load(&self) -> crate::Result<Linker> {
-        let device = self.device.device.open()?;
-        self.model.as_ref().map_or_else(|| Linker::built_in(&device), |path| Linker::load(path, &device))
-    }
-}
-
-/// What was read, once each repair has been named.
-fn warned<T>(read: paper_corpus::Result<Repaired<T>>) -> paper_corpus::Result<T> {
-    let Repaired { value, repairs, .. } = read?;
-    repairs.into_iter().for_each(console::warn);
-    Ok(value)
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use paper_corpus::scisumm::{self, Sheet};
 
-use super::{LinkerOptions, warned};
+use super::inputs::{LinkerOptions, warned};
 use crate::cli::console::{self, Meter, Outcome, WrongCall};
 use crate::cli::options::{DeviceOption, check_destination};
 use crate::{Linker, LinkerConfig};

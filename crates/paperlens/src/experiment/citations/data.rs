@@ -6,7 +6,7 @@ use paper_corpus::scisumm::{self, Sheet, Topic};
 use paper_corpus::{ROUNDS, Repair, Repaired, SentencePair, msrp};
 use serde_json::json;
 
-use crate::experiment::store::digest;
+use crate::experiment::harness::digest;
 use crate::{Error, Result};
 
 const FOLDS: usize = 2 * ROUNDS;

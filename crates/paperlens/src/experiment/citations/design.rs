@@ -7,7 +7,9 @@ use paper_corpus::ROUNDS;
 use paper_corpus::scisumm::Negatives;
 use serde::Serialize;
 
-use crate::experiment::design::check_repeats;
+use crate::digest::sha256;
+use crate::experiment::harness::check_repeats;
+use crate::linker::file::BUILT_IN;
 use crate::{Error, Result, TrainConfig};
 
 /// A part of the report. It parses from its [`name`](Self::name).
@@ -112,6 +114,16 @@ pub(super) enum System {
     Linker { model: String },
 }
 
+/// Everything but the data that decides a run.
+#[derive(Debug, Serialize)]
+pub(super) struct Job {
+    #[serde(flatten)]
+    pub system: System,
+    pub round: usize,
+    pub seed: u64,
+    pub by_topic: bool,
+}
+
 pub(super) struct Row {
     pub part: Part,
     pub label: String,
@@ -174,12 +186,7 @@ impl Design {
         }
         add(Part::Official, "The first two sentences", System::Opening, None);
         add(Part::Official, "BM25", System::Bm25, None);
-        add(
-            Part::Official,
-            "Linker (built in)",
-            System::Linker { model: super::systems::linker_digest() },
-            None,
-        );
+        add(Part::Official, "Linker (built in)", System::Linker { model: sha256(BUILT_IN) }, None);
         rows.retain(|row| self.parts.contains(&row.part));
         rows
     }

@@ -19,15 +19,20 @@ mod data;
 mod decisions;
 mod design;
 mod facets;
+pub(crate) mod interval;
 mod report;
-mod runner;
+mod runs;
+#[cfg(feature = "cli")]
+pub(crate) mod summaries;
 mod synthetic;
 mod systems;
 #[cfg(test)]
 mod tests;
 mod text;
+#[cfg(feature = "cli")]
+pub(crate) mod validation;
 
 pub use data::Data;
 pub use design::{Design, Part};
 pub use report::{FacetRow, OfficialRow, PairRow, Report};
-pub use runner::Experiment;
+pub use runs::Experiment;

@@ -9,12 +9,13 @@ use serde::Serialize;
 
 use super::Part;
 use super::decisions::Decisions;
-use super::design::Row;
+use super::design::{Job, Row};
 use super::facets::annotated;
-use super::runner::{Experiment, Job};
+use super::interval::micro_f1;
+use super::runs::Experiment;
 use super::systems::{Findings, Found};
-use crate::experiment::page::write_report;
-use crate::linker::interval::micro_f1;
+use crate::experiment::harness::Store;
+use crate::experiment::harness::page::write_report;
 use crate::{Estimate, Evaluation, Result};
 
 /// The finished parts. It displays as tables for a terminal, and serialises with every figure.
@@ -110,7 +111,7 @@ impl Experiment<'_> {
         for row in design.rows() {
             let plan = self.runs_of(&row)?;
             let stored =
-                plan.iter().filter_map(|run| Some((&run.config, self.store.load(&run.key).ok()??.findings)));
+                plan.iter().filter_map(|run| Some((&run.config, self.store.find(&run.key)?.findings)));
             let runs = Vec::from_iter(stored);
             match row.part {
                 _ if runs.len() < plan.len() => {

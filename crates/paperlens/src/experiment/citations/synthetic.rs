@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::Data;
-use crate::experiment::synthetic::word;
+use crate::experiment::nonsense::word;
 
 const SENTENCES: u32 = 30;
 const CITANCES: u32 = 8;

@@ -8,12 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Data;
 use super::data::{Split, tuples};
-use super::design::{PairSystem, Recipe, System};
+use super::design::{Job, PairSystem, Recipe, System};
 use super::facets::{FacetClassifier, annotated};
-use super::runner::Job;
-use crate::experiment::queue::share_done;
+use crate::experiment::harness::share_done;
 use crate::linker::baseline::bm25_answers;
-use crate::linker::best_first;
+use crate::linker::scores::best_first;
 use crate::{Evaluation, Linker, Result};
 
 /// The paper does not say how many sentences its runs gave. The baselines give two.
@@ -34,10 +33,6 @@ pub(super) enum Findings {
 
 /// Sentence numbers and facets.
 pub(super) type Found = (Vec<u32>, Vec<Facet>);
-
-pub(super) fn linker_digest() -> String {
-    crate::digest::sha256(crate::linker::BUILT_IN)
-}
 
 /// Runs jobs, and keeps the models that several of them start from.
 pub(super) struct Workshop<'a> {

@@ -99,3 +99,22 @@ fn a_missing_folder_and_a_bad_design_are_named() {
     assert!(fault(Design { rounds: vec![5], ..Design::default() }).contains("rounds"));
     assert!(fault(Design { epochs: Some(0), ..Design::default() }).contains("epochs"));
 }
+
+/// A setting that is new, and is serialised even at its old value, would orphan every run on users' disks.
+#[test]
+fn stored_runs_of_the_first_release_keep_their_names() {
+    let data = Data::synthetic(0);
+    let experiment = Experiment::new(&data, Design::default(), "unused").unwrap();
+    let rows = experiment.design.rows();
+    let names = [0, 12, 13, 16, 21].map(|row| experiment.runs_of(&rows[row]).unwrap()[0].key.file_name());
+    assert_eq!(
+        Vec::from_iter(names),
+        [
+            "table1-round0-seed0-a082a349585e50cf.json",
+            "nbsvm-round0-seed0-94c55a2505c99d50.json",
+            "msrp-round0-seed0-3f1f39eb54f64c0b.json",
+            "paper-run-round0-seed0-b4657c36c6851576.json",
+            "bm25-round0-seed0-01b18ba4c6e887bc.json"
+        ]
+    );
+}

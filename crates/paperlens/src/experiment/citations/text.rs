@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::{FacetRow, OfficialRow, PairRow, Report};
 use crate::Estimate;
-use crate::experiment::page::{Grid, Page};
-use crate::experiment::text::{listed_rounds, runs_missing};
+use crate::experiment::harness::page::{Page, listed_rounds, runs_missing};
+use crate::table::Grid;
 
 impl Report {
     /// The tables as Markdown, under a heading of the third level.

@@ -7,12 +7,10 @@ use burn::tensor::Device;
 use paper_corpus::scisumm::Negatives;
 use serde::{Deserialize, Serialize};
 
-use super::design::{PairSystem, Row, System};
+use super::design::{Job, PairSystem, Row, System};
 use super::systems::{Findings, Workshop};
 use super::{Data, Design};
-use crate::experiment::queue::Planned;
-use crate::experiment::store::{Key, Store, StoredRun};
-use crate::experiment::{Event, Shard, Tally};
+use crate::experiment::harness::{Event, Folder, Planned, Repeats, Run, Shard, Tally, complete};
 use crate::{Evaluation, Result};
 
 /// A design on some data, with the folder that keeps its runs. Other experiments can share the folder.
@@ -21,31 +19,16 @@ pub struct Experiment<'a> {
     pub(super) data: &'a Data,
     pub(super) hash: String,
     pub(super) design: Design,
-    pub(super) store: Store<Run>,
-}
-
-/// Everything but the data that decides a run.
-#[derive(Debug, Serialize)]
-pub(super) struct Job {
-    #[serde(flatten)]
-    pub system: System,
-    pub round: usize,
-    pub seed: u64,
-    pub by_topic: bool,
+    pub(super) store: Folder<Finished>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Run {
-    key: Key,
+pub(super) struct Finished {
     training_seconds: f64,
     pub findings: Findings,
 }
 
-impl StoredRun for Run {
-    fn key(&self) -> &Key {
-        &self.key
-    }
-
+impl Run for Finished {
     fn summary(&self) -> (f64, Option<&Evaluation>) {
         let validation =
             if let Findings::Pairs { validation, .. } = &self.findings { Some(&**validation) } else { None };
@@ -59,7 +42,7 @@ impl<'a> Experiment<'a> {
         design.check()?;
         design.rounds.sort_unstable();
         design.rounds.dedup();
-        Ok(Self { data, hash: data.hash(), design, store: Store::new(out.as_ref()) })
+        Ok(Self { data, hash: data.hash(), design, store: Folder::new(out.as_ref()) })
     }
 
     /// Trains and stores the shard's runs that are not stored yet. A run that fails is reported and counted;
@@ -69,12 +52,11 @@ impl<'a> Experiment<'a> {
         for row in self.design.rows() {
             plan.extend(self.runs_of(&row)?);
         }
-        plan.sort_by_key(|run| (run.config.seed, run.config.round));
         let mut workshop = Workshop::new(self.data, device);
-        self.store.complete(&plan, shard, report, |planned, advance| {
+        complete(&self.store, plan, shard, report, |job, advance| {
             let started = Instant::now();
-            let findings = workshop.run(&planned.config, advance)?;
-            Ok(Run { key: planned.key.clone(), training_seconds: started.elapsed().as_secs_f64(), findings })
+            let findings = workshop.run(job, advance)?;
+            Ok(Finished { training_seconds: started.elapsed().as_secs_f64(), findings })
         })
     }
 
@@ -89,14 +71,8 @@ impl<'a> Experiment<'a> {
             System::Opening | System::Bm25 | System::Linker { .. } => (&[0], 1, 2),
         };
         let by_topic = self.design.by_topic && matches!(row.system, System::Table1(_) | System::Nbsvm);
-        let planned = |round, seed| {
-            let (config, name) = (
-                Job { system: row.system.clone(), round, seed, by_topic },
-                format!("{}, round {round}, seed {seed}", row.label),
-            );
-            Ok(Planned { key: Key::new(&self.hash, &config)?, config, name, cost })
-        };
-        rounds.iter().flat_map(|&round| (0..seeds).map(move |seed| planned(round, seed))).collect()
+        let job = |round, seed| Job { system: row.system.clone(), round, seed, by_topic };
+        Repeats { row: &row.label, rounds, seeds, cost }.plan(&self.hash, job)
     }
 }
 

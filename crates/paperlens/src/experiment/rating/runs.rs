@@ -1,17 +1,15 @@
-//! Training the runs that a table still lacks.
+//! The runs that a table needs.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Instant;
 
 use burn::tensor::Device;
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::queue::{Planned, share_done};
-use super::store::{Key, Store, StoredRun};
-use super::{Design, Event, Row, Shard, Tally};
-use crate::rater::job::Decided;
+use super::{Design, Row};
+use crate::experiment::harness::{Event, Folder, Planned, Repeats, Run, Shard, Tally, complete, share_done};
+use crate::rater::Decided;
 use crate::{Corpus, Evaluation, Progress, Rater, RaterConfig, RaterKind, Result, Section};
 
 /// A table on one corpus, with the folder that keeps its runs.
@@ -25,13 +23,12 @@ pub struct Experiment<'a> {
     pub(super) design: Design,
     /// The share of the training papers that have each section, averaged over the rounds.
     pub(super) coverage: BTreeMap<Section, f64>,
-    pub(super) store: Store<Run>,
+    pub(super) store: Folder<Predictions>,
 }
 
 /// One trained model's results.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Run {
-    pub key: Key,
+pub(super) struct Predictions {
     pub corpus: String,
     pub training_seconds: f64,
     pub best_step: Option<usize>,
@@ -41,11 +38,7 @@ pub(super) struct Run {
     pub predictions: Vec<f64>,
 }
 
-impl StoredRun for Run {
-    fn key(&self) -> &Key {
-        &self.key
-    }
-
+impl Run for Predictions {
     fn summary(&self) -> (f64, Option<&Evaluation>) {
         (self.training_seconds, Some(&self.validation))
     }
@@ -71,32 +64,35 @@ impl<'a> Experiment<'a> {
                 / training().count() as f64
         };
         let coverage = Section::ALL.map(|section| (section, share(section))).into();
-        Ok(Self { corpus, corpus_hash: corpus.hash(), design, coverage, store: Store::new(out.as_ref()) })
+        Ok(Self { corpus, corpus_hash: corpus.hash(), design, coverage, store: Folder::new(out.as_ref()) })
     }
 
     /// Trains and stores the shard's runs that are not stored yet. A run that fails is reported and counted;
     /// the call itself fails only if the folder cannot be written.
     pub fn train(&self, shard: Shard, device: &Device, report: impl FnMut(Event)) -> Result<Tally> {
-        self.store.complete(&self.plan()?, shard, report, |planned, advance| {
-            self.train_one(planned, device, |progress| advance(share_done(progress)))
+        let mut plan = Vec::new();
+        for row in self.design.rows.iter().filter(|row| self.applies(row)) {
+            plan.extend(self.runs_of(row)?);
+        }
+        complete(&self.store, plan, shard, report, |config, advance| {
+            self.predict(config, device, |progress| advance(share_done(progress)))
         })
     }
 
-    fn train_one(
+    fn predict(
         &self,
-        planned: &Planned<RaterConfig>,
+        config: &RaterConfig,
         device: &Device,
         report: impl FnMut(Progress),
-    ) -> Result<Run> {
+    ) -> Result<Predictions> {
         let started = Instant::now();
-        let rater = Rater::train(self.corpus, &planned.config, device, report)?;
+        let rater = Rater::train(self.corpus, config, device, report)?;
         let training_seconds = started.elapsed().as_secs_f64();
-        let test = Decided::new(&self.corpus.round(planned.config.round)?.test)?;
+        let test = Decided::new(&self.corpus.round(config.round)?.test)?;
         let predictions = rater.probabilities(&test.papers)?;
         // A prediction that is no probability fails its own run, not every later report.
         Evaluation::of(&predictions, &test.labels)?;
-        Ok(Run {
-            key: planned.key.clone(),
+        Ok(Predictions {
             corpus: self.corpus.name().to_owned(),
             training_seconds,
             best_step: rater.record().best_step(),
@@ -107,32 +103,11 @@ impl<'a> Experiment<'a> {
         })
     }
 
-    /// Every distinct run, a round at a time, which mixes slow and quick ones.
-    fn plan(&self) -> Result<Vec<Planned<RaterConfig>>> {
-        let mut plan = Vec::new();
-        for row in self.design.rows.iter().filter(|row| self.applies(row)) {
-            plan.extend(self.runs_of(row)?);
-        }
-        let mut seen = FxHashSet::default();
-        plan.retain(|run| seen.insert(run.key.file_name()));
-        plan.sort_by_key(|run| (run.config.seed, run.config.round));
-        Ok(plan)
-    }
-
     /// A row's runs by round, then by seed.
     pub(super) fn runs_of(&self, row: &Row) -> Result<Vec<Planned<RaterConfig>>> {
         let seeds = if row.uses_seed() { self.design.seeds } else { 1 };
-        let planned = |round, seed| {
-            let mut config = row.config.clone();
-            (config.round, config.seed) = (round, seed);
-            let name = format!("{}, round {round}, seed {seed}", row.name);
-            Ok(Planned { key: Key::new(&self.corpus_hash, &config)?, cost: cost(&config), config, name })
-        };
-        self.design
-            .rounds
-            .iter()
-            .flat_map(|&round| (0..seeds).map(move |seed| planned(round, seed)))
-            .collect()
+        let repeats = Repeats { row: &row.name, rounds: &self.design.rounds, seeds, cost: cost(&row.config) };
+        repeats.plan(&self.corpus_hash, |round, seed| row.config.clone().with_round(round).with_seed(seed))
     }
 
     /// Hiding only what no training paper has would repeat another row, and hiding all that they have leaves no model.

@@ -173,3 +173,37 @@ fn fixed_split(index: usize) -> paper_corpus::Split {
         _ => paper_corpus::Split::Test,
     }
 }
+
+/// A setting that is new, and is serialised even at its old value, would orphan every run on users' disks.
+#[test]
+fn stored_runs_of_the_first_release_keep_their_names() {
+    let corpus = corpus();
+    let mut design = Design::new(Table::Models);
+    design.rows.retain(|row| ["random", "svm", "cnn", "mhcnn", "stacked"].contains(&&*row.name));
+    let experiment = Experiment::new(&corpus, design.clone(), "unused").unwrap();
+    let names = design.rows.iter().map(|row| experiment.runs_of(row).unwrap()[0].key.file_name());
+    assert_eq!(
+        Vec::from_iter(names),
+        [
+            "random-round0-seed0-6ed4d19f0cf75a6d.json",
+            "svm-round0-seed0-9d46f1df0b74c814.json",
+            "cnn-round0-seed0-681790f80ba00fcf.json",
+            "mhcnn-round0-seed0-a1fb6a0374f9444d.json",
+            "stacked-round0-seed0-3eab4ce3b91f2e87.json"
+        ]
+    );
+}
+
+#[test]
+fn a_stored_run_has_the_fields_of_the_first_release() {
+    let out = tempfile::tempdir().unwrap();
+    train(&corpus(), &design(Table::Models, &["random"]), Shard::WHOLE, out.path());
+    let file: serde_json::Value =
+        serde_json::from_slice(&fs::read(&run_files(out.path())[0]).unwrap()).unwrap();
+    let mut fields = Vec::from_iter(file["run"].as_object().unwrap().keys());
+    fields.sort();
+    assert_eq!(
+        fields,
+        ["best_step", "corpus", "ids", "key", "labels", "predictions", "training_seconds", "validation"]
+    );
+}

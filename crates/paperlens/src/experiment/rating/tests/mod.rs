@@ -4,6 +4,7 @@ mod runs;
 use std::path::Path;
 
 use super::*;
+use crate::experiment::{Event, Shard, Tally};
 use crate::{Corpus, DeviceChoice, Paper};
 
 fn corpus() -> Corpus {

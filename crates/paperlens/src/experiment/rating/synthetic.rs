@@ -3,6 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::experiment::nonsense::word;
 use crate::{Corpus, Paper, Result, Section};
 
 const ID_PREFIX: &str = "synthetic-";
@@ -62,10 +63,4 @@ fn sentence(cue: &str, rng: &mut ChaCha8Rng) -> String {
         words.insert(rng.random_range(0..=words.len()), cue.to_owned());
     }
     words.join(" ")
-}
-
-/// A distinct word of two syllables for each number below 100.
-pub(super) fn word(number: usize) -> String {
-    const SYLLABLES: [&str; 10] = ["ba", "de", "fi", "go", "ku", "la", "me", "ni", "po", "ru"];
-    [SYLLABLES[number / 10], SYLLABLES[number % 10]].concat()
 }

@@ -1,16 +1,5 @@
 //! The stacked rater: members that err differently, weighted on scores of papers that they did not learn from.
 
-mod authors;
-#[cfg(test)]
-mod examples;
-mod explain;
-mod folds;
-mod makeup;
-mod network;
-mod ngrams;
-mod scale;
-mod text;
-
 use burn::tensor::Device;
 use mhcnn::Mhcnn;
 use paper_corpus::{Paper, Section};
@@ -18,15 +7,16 @@ use paper_train::{ModelFile, ModelFileError, probability};
 use rayon::prelude::*;
 use text_baselines::{DenseLogistic, DenseSettings};
 
+use super::authors::Authors;
+use super::folds;
+use super::network::Networks;
+use super::text::Text;
 use crate::rater::job::{Job, Trained, Watch};
-use crate::rater::sparse::{load, store};
+use crate::store::{put_sparse, take_sparse};
 use crate::{Error, Result};
-use authors::Authors;
-use network::Networks;
-use text::Text;
 
 /// The members, in the order of the combiner's features.
-const MEMBERS: [&str; 4] = ["mhcnn", "n-grams", "authors", "make-up"];
+pub(super) const MEMBERS: [&str; 4] = ["mhcnn", "n-grams", "authors", "make-up"];
 /// The linear members are cheap, so their held-out scores come from nearly all the training papers.
 const LINEAR_FOLDS: usize = 10;
 /// The weight of the data against the combiner's penalty.
@@ -36,11 +26,11 @@ const CLIP: f64 = 4.0;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Stacked {
-    networks: Networks,
-    text: Text,
+    pub(super) networks: Networks,
+    pub(super) text: Text,
     authors: Authors,
     /// Logistic regression on held-out scores, which both weighs the members and calibrates their sum.
-    combiner: DenseLogistic,
+    pub(super) combiner: DenseLogistic,
 }
 
 impl Stacked {
@@ -90,7 +80,7 @@ impl Stacked {
             .collect()
     }
 
-    fn row(&self, paper: &Paper, neural: f64) -> [f64; MEMBERS.len()] {
+    pub(super) fn row(&self, paper: &Paper, neural: f64) -> [f64; MEMBERS.len()] {
         row(neural, self.text.scores(paper), self.authors.score(paper))
     }
 
@@ -101,8 +91,8 @@ impl Stacked {
 
     pub fn store(&self, file: &mut ModelFile) -> std::result::Result<(), ModelFileError> {
         self.networks.store(file)?;
-        store(&self.text, "text", file)?;
-        store(&self.authors, "authors", file)?;
+        put_sparse(&self.text, "text", file)?;
+        put_sparse(&self.authors, "authors", file)?;
         file.put("combiner", &self.combiner)
     }
 
@@ -113,8 +103,8 @@ impl Stacked {
         }
         Ok(Self {
             networks: Networks::load(file, device)?,
-            text: load("text", file)?,
-            authors: load("authors", file)?,
+            text: take_sparse("text", file)?,
+            authors: take_sparse("authors", file)?,
             combiner,
         })
     }

@@ -3,6 +3,7 @@
 use paper_corpus::ROUNDS;
 use serde::Serialize;
 
+use crate::experiment::harness::check_repeats;
 use crate::{Error, FlatKind, PoolingKind, RaterConfig, RaterKind, Result, Section, SparseKind};
 
 /// A table of Yang, Sun, Li and Ma (ACL 2018). It serialises as its number.
@@ -182,19 +183,6 @@ impl Design {
     pub(super) fn table(&self) -> Table {
         self.table
     }
-}
-
-pub(super) fn check_repeats(rounds: &[usize], seeds: u64) -> Result<()> {
-    const MOST_SEEDS: u64 = 1000;
-    if rounds.is_empty() || rounds.iter().any(|&round| round >= ROUNDS) {
-        let cause = format!("must list rounds from 0 to {}, but is {rounds:?}", ROUNDS - 1);
-        return Err(Error::setting("rounds", cause));
-    }
-    if !(1..=MOST_SEEDS).contains(&seeds) {
-        let cause = format!("must be from 1 to {MOST_SEEDS}, but is {seeds}");
-        return Err(Error::setting("seeds", cause));
-    }
-    Ok(())
 }
 
 /// A section's name in a sentence.

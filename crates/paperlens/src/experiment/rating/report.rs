@@ -7,9 +7,10 @@ use paper_train::metrics::{self, Comparison, Runs, TTest};
 use serde::Serialize;
 
 use super::design::spoken;
-use super::page::write_report;
-use super::runner::Run;
+use super::runs::Predictions;
 use super::{Experiment, Row, Table, synthetic};
+use crate::experiment::harness::Store;
+use crate::experiment::harness::page::write_report;
 use crate::{Evaluation, RaterConfig, RaterKind, Result};
 
 /// A finished table. It displays as a table for a terminal, and serialises with every figure.
@@ -127,7 +128,7 @@ impl Report {
 
 /// All of a row's runs, by round and then by seed.
 struct Finished {
-    runs: Vec<Run>,
+    runs: Vec<Predictions>,
     scores: Vec<RunScore>,
 }
 
@@ -205,10 +206,10 @@ impl Experiment<'_> {
         let plan = self.runs_of(row)?;
         let (mut runs, mut scores) = (Vec::new(), Vec::new());
         for planned in &plan {
-            let Ok(Some(run)) = self.store.load(&planned.key) else { continue };
+            let Some(run) = self.store.find(&planned.key) else { continue };
             scores.push(RunScore {
-                round: planned.config.round,
-                seed: planned.config.seed,
+                round: planned.round,
+                seed: planned.seed,
                 accuracy: metrics::accuracy(&run.predictions, &run.labels)?,
                 auc: metrics::auc(&run.predictions, &run.labels)?,
                 validation_auc: run.validation.auc.value,

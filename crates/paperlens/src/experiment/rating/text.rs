@@ -4,8 +4,9 @@ use std::fmt;
 
 use paper_train::metrics::{Difference, TTest};
 
-use super::page::{Grid, Page, one_line};
 use super::{Decline, Outcome, Report, RowReport};
+use crate::experiment::harness::page::{Page, listed_rounds, one_line, runs_missing};
+use crate::table::Grid;
 use crate::{Estimate, Evaluation};
 
 impl Report {
@@ -132,15 +133,6 @@ fn score_line(row: &RowReport) -> Vec<String> {
     line.resize(7, String::new());
     line.push(row.row.published.map_or("ours".into(), percent));
     line
-}
-
-pub(super) fn listed_rounds(rounds: &[usize]) -> String {
-    let numbers: Vec<_> = rounds.iter().map(ToString::to_string).collect();
-    format!("{} {}", if rounds.len() == 1 { "round" } else { "rounds" }, numbers.join(", "))
-}
-
-pub(super) fn runs_missing(count: usize) -> String {
-    format!("{count} {} missing", if count == 1 { "run" } else { "runs" })
 }
 
 pub(super) fn label(row: &RowReport) -> String {

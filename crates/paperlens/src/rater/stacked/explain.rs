@@ -7,7 +7,7 @@ use paper_corpus::{Paper, Section};
 use paper_train::probability;
 use rayon::prelude::*;
 
-use super::{MEMBERS, Stacked};
+use super::stack::{MEMBERS, Stacked};
 use crate::rater::neural::attend;
 use crate::rater::rating::Verdict;
 use crate::{Explanation, Share};

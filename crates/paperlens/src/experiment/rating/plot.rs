@@ -6,10 +6,10 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::page::SYNTHETIC;
-use super::text::{label, runs_missing};
+use super::text::label;
 use super::{Measured, Outcome, Report};
 use crate::Estimate;
+use crate::experiment::harness::page::{SYNTHETIC, runs_missing};
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;

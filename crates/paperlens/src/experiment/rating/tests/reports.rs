@@ -4,7 +4,8 @@ use paper_corpus::Split;
 use paper_train::metrics;
 
 use super::*;
-use crate::experiment::runner::Run;
+use crate::experiment::harness::Store;
+use crate::experiment::rating::runs::Predictions;
 use crate::{Evaluation, Rater};
 
 const LABELS: [bool; 4] = [true, true, false, false];
@@ -31,8 +32,7 @@ fn ablation(name: &str, seeds: &[[f64; 4]]) -> Report {
     let experiment = Experiment::new(&corpus, design.clone(), out.path()).unwrap();
     for (row, runs) in design.rows.iter().zip([&vec![PERFECT; seeds.len()], seeds]) {
         for (planned, predictions) in experiment.runs_of(row).unwrap().into_iter().zip(runs) {
-            let run = Run {
-                key: planned.key,
+            let run = Predictions {
                 corpus: name.into(),
                 training_seconds: 0.0,
                 best_step: None,
@@ -41,7 +41,7 @@ fn ablation(name: &str, seeds: &[[f64; 4]]) -> Report {
                 labels: LABELS.into(),
                 predictions: predictions.into(),
             };
-            experiment.store.save(&run).unwrap();
+            experiment.store.save(&planned.key, &run).unwrap();
         }
     }
     experiment.report().unwrap()

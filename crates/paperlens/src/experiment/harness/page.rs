@@ -7,35 +7,11 @@ use paper_corpus::write_atomically;
 use serde::Serialize;
 
 use crate::Result;
+use crate::table::{Grid, escaped};
 
-pub(super) const SYNTHETIC: &str = "Synthetic data: these figures say nothing about real papers.";
+pub(crate) const SYNTHETIC: &str = "Synthetic data: these figures say nothing about real papers.";
 
-/// Lines of cells, the first being the heads. The first column is text and the others are figures.
-pub(super) struct Grid(Vec<Vec<String>>);
-
-impl Grid {
-    pub fn new(heads: &[&str], lines: impl IntoIterator<Item = Vec<String>>) -> Self {
-        Self([heads.iter().map(ToString::to_string).collect()].into_iter().chain(lines).collect())
-    }
-
-    fn aligned(&self) -> String {
-        let width = |column: usize| self.0.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
-        let line = |cells: &Vec<String>| {
-            let figures = (1..cells.len()).map(|column| format!("  {:>1$}", cells[column], width(column)));
-            format!("{:1$}{2}", cells[0], width(0), figures.collect::<String>()).trim_end().to_owned()
-        };
-        self.0.iter().map(line).collect::<Vec<_>>().join("\n")
-    }
-
-    fn markdown(&self) -> String {
-        let line = |cells: &Vec<String>| format!("| {} | {} |", escaped(&cells[0]), cells[1..].join(" | "));
-        let mut lines: Vec<_> = self.0.iter().map(line).collect();
-        lines.insert(1, format!("|:--|{}", "--:|".repeat(self.0[0].len() - 1)));
-        lines.join("\n")
-    }
-}
-
-pub(super) struct Page {
+pub(crate) struct Page {
     pub title: String,
     pub method: String,
     pub synthetic: bool,
@@ -55,7 +31,7 @@ impl Page {
     }
 
     fn filled(&self) -> impl Iterator<Item = &Grid> {
-        self.grids.iter().filter(|grid| grid.0.len() > 1)
+        self.grids.iter().filter(|grid| !grid.is_empty())
     }
 }
 
@@ -65,14 +41,14 @@ impl fmt::Display for Page {
         if self.synthetic {
             write!(f, "\n{SYNTHETIC}")?;
         }
-        self.filled().try_for_each(|grid| write!(f, "\n\n{}", grid.aligned()))?;
+        self.filled().try_for_each(|grid| write!(f, "\n\n{grid}"))?;
         writeln!(f)?;
         self.notes.iter().try_for_each(|note| write!(f, "\n{}", bullet(note)))
     }
 }
 
 /// Writes `name.json`, and each text under its ending.
-pub(super) fn write_report(
+pub(crate) fn write_report(
     folder: &Path,
     name: &str,
     report: &impl Serialize,
@@ -89,6 +65,15 @@ pub(super) fn write_report(
         paths.push(path);
     }
     Ok(paths)
+}
+
+pub(crate) fn listed_rounds(rounds: &[usize]) -> String {
+    let numbers: Vec<_> = rounds.iter().map(ToString::to_string).collect();
+    format!("{} {}", if rounds.len() == 1 { "round" } else { "rounds" }, numbers.join(", "))
+}
+
+pub(crate) fn runs_missing(count: usize) -> String {
+    format!("{count} {} missing", if count == 1 { "run" } else { "runs" })
 }
 
 /// A note as a list item, broken between words to fit a terminal.
@@ -108,11 +93,6 @@ fn bullet(note: &str) -> String {
 }
 
 /// A name must not break a line, steer a terminal, or hold what XML forbids.
-pub(super) fn one_line(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
-}
-
-fn escaped(text: &str) -> String {
-    let escape = |c: char| "\\`*_[]<>|&~$#".contains(c).then_some('\\').into_iter().chain([c]);
-    text.chars().flat_map(escape).collect()
 }

@@ -1,0 +1,134 @@
+//! Linking citances to the sentences that they cite.
+
+use paper_corpus::scisumm::{Answer, Facet, Reference, Topic};
+use serde::Serialize;
+use text_baselines::DenseLogistic;
+
+use super::facets::FacetModel;
+use super::features::Citing;
+use super::index::PaperIndex;
+use super::matcher::Matchers;
+use super::rarity::Rarity;
+use super::scores::{best_first, softmax};
+use super::text::texts;
+use crate::{LinkRule, LinkerConfig, Result};
+
+/// A trained model that finds the sentences that a citance cites, and their facets. Threads can share one.
+///
+/// ```
+/// use paperlens::{DeviceChoice, Linker, Reference};
+///
+/// let paper = b"# Tides\n\n## Introduction\n\nThe sea rises daily. We predict tides with a sum of sine waves.";
+/// let reference = Reference::read_bytes("tides.md", paper)?.value;
+/// let linker = Linker::built_in(&DeviceChoice::Auto.open()?)?;
+/// let links = linker.link(&reference, &["Moon (2001) models the tide by sine waves."])?;
+/// assert_eq!(links[0].sentences[0].text, "We predict tides with a sum of sine waves.");
+/// # Ok::<(), paperlens::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Linker {
+    pub(super) config: LinkerConfig,
+    pub(super) rarity: Rarity,
+    pub(super) matchers: Matchers,
+    pub(super) ranker: DenseLogistic,
+    pub(super) facets: FacetModel,
+}
+
+/// What one citance cites.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Link {
+    /// The citance, as it was given.
+    pub citance: String,
+    /// The cited sentences, likeliest first.
+    pub sentences: Vec<LinkedSentence>,
+    /// The facets of the cited text. There is at least one.
+    pub facets: Vec<Facet>,
+}
+
+/// A sentence that a citance probably cites.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct LinkedSentence {
+    /// Its number in the reference paper.
+    pub sid: u32,
+    /// Its text.
+    pub text: String,
+    /// Its share of the probability. The shares of all the paper's sentences add up to 1.
+    pub score: f64,
+}
+
+impl From<Link> for Answer {
+    fn from(link: Link) -> Self {
+        Self::new(link.sentences.iter().map(|sentence| sentence.sid), link.facets)
+    }
+}
+
+impl Linker {
+    /// The settings that it was trained with.
+    pub fn config(&self) -> &LinkerConfig {
+        &self.config
+    }
+
+    /// One link for each citance. Pass all of a paper's citances at once: what the others cite is evidence too.
+    ///
+    /// # Errors
+    /// If the reference has no sentence, or a citance has no word.
+    pub fn link(&self, reference: &Reference, citances: &[impl AsRef<str>]) -> Result<Vec<Link>> {
+        let ranked = citances.iter().zip(self.rank(reference, citances)?);
+        Ok(ranked
+            .map(|(citance, shares)| self.choose(reference, citance.as_ref(), &shares, &self.config.rule))
+            .collect())
+    }
+
+    /// [`link`](Self::link) for a topic's citances, whose own annotations are not read.
+    ///
+    /// # Errors
+    /// As [`link`](Self::link).
+    pub fn answers(&self, topic: &Topic) -> Result<Vec<Answer>> {
+        Ok(self.link(&topic.reference, &texts(topic))?.into_iter().map(Answer::from).collect())
+    }
+
+    /// For each citance, the [`score`](LinkedSentence::score) of every sentence of the reference, in its order.
+    ///
+    /// # Errors
+    /// As [`link`](Self::link).
+    pub fn rank(&self, reference: &Reference, citances: &[impl AsRef<str>]) -> Result<Vec<Vec<f64>>> {
+        self.rank_in(&self.index(reference)?, citances)
+    }
+
+    pub(crate) fn index(&self, reference: &Reference) -> Result<PaperIndex> {
+        PaperIndex::new(reference, |term| self.rarity.weight(term))
+    }
+
+    pub(crate) fn rank_in(&self, paper: &PaperIndex, citances: &[impl AsRef<str>]) -> Result<Vec<Vec<f64>>> {
+        let citing = Citing::new(paper, citances)?;
+        let shares = |(citance, matches): (usize, Vec<f64>)| {
+            softmax(citing.rows(citance, &matches).iter().map(|row| self.ranker.score(row)).collect())
+        };
+        Ok(self.matchers.scores(&citing).into_iter().enumerate().map(shares).collect())
+    }
+
+    pub(crate) fn choose(
+        &self,
+        reference: &Reference,
+        citance: &str,
+        shares: &[f64],
+        rule: &LinkRule,
+    ) -> Link {
+        let likely = shares.iter().filter(|&&share| share >= rule.min_score).count();
+        let mut chosen = best_first(shares);
+        chosen.truncate(likely.clamp(rule.min_sentences, rule.max_sentences));
+        let cited = || chosen.iter().map(|&at| &reference.sentences[at]);
+        let sentences = cited().zip(&chosen).map(|(sentence, &at)| LinkedSentence {
+            sid: sentence.sid,
+            text: sentence.text.clone(),
+            score: shares[at],
+        });
+        Link {
+            citance: citance.to_owned(),
+            sentences: sentences.collect(),
+            facets: self.facets.facets(citance, cited(), rule.facet_margin),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! A sentence or a citance, in the forms that are compared.
+
+use paper_corpus::scisumm::{Topic, terms, with_placeholders};
+use paper_corpus::tokens;
+
+/// What is read of one sentence or citance. It bounds the work on text that was never split into sentences.
+const MAX_BYTES: usize = 4000;
+const GRAM_LETTERS: usize = 4;
+
+pub(super) struct Text {
+    /// Every token, with placeholders for citations and the like.
+    pub words: Vec<String>,
+    /// The stems of the content words.
+    pub terms: Vec<String>,
+    /// The terms without spaces, which a PDF's text has in the wrong places.
+    letters: String,
+    pub has_percent: bool,
+}
+
+impl Text {
+    pub fn new(text: &str) -> Self {
+        let text = with_placeholders(&text[..text.floor_char_boundary(MAX_BYTES)]);
+        let terms = terms(&text);
+        let words = tokens(&text).map(|token| token.text.into_owned()).collect();
+        Self { words, letters: terms.concat(), terms, has_percent: text.contains('%') }
+    }
+
+    pub fn has_any(&self, words: &[&str]) -> bool {
+        self.words.iter().any(|word| words.contains(&word.as_str()))
+    }
+
+    /// Terms are ASCII, so any byte is a boundary.
+    pub fn grams(&self) -> impl Iterator<Item = &str> {
+        (GRAM_LETTERS..=self.letters.len()).map(|end| &self.letters[end - GRAM_LETTERS..end])
+    }
+
+    pub fn term_pairs(&self) -> impl Iterator<Item = String> {
+        self.terms.windows(2).map(|pair| pair.join(" "))
+    }
+
+    pub fn word_triples(&self) -> impl Iterator<Item = String> {
+        self.words.windows(3).map(|triple| triple.join(" "))
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = &String> {
+        self.terms
+            .iter()
+            .filter(|term| term.len() > 1 && term.contains(|letter: char| letter.is_ascii_digit()))
+    }
+}
+
+pub(crate) fn texts(topic: &Topic) -> Vec<&str> {
+    topic.citances.iter().map(|citance| citance.text.as_str()).collect()
+}
+
+pub(super) fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<T> = items.into_iter().collect();
+    items.sort_unstable();
+    items.dedup();
+    items
+}

@@ -1,0 +1,37 @@
+//! What the rater's and the linker's files share.
+
+use burn::tensor::{DType, TensorData};
+use paper_train::{ModelFile, ModelFileError};
+use text_baselines::{Array, Stored};
+
+/// Puts a sparse model's header under the field `name`, and its arrays in the group `name`.
+pub(crate) fn put_sparse(
+    model: &impl Stored,
+    name: &str,
+    file: &mut ModelFile,
+) -> std::result::Result<(), ModelFileError> {
+    fn flat<E: burn::tensor::Element>(values: Vec<E>) -> TensorData {
+        let shape = [values.len()];
+        TensorData::new(values, shape)
+    }
+    let (header, arrays) = model.to_parts();
+    let tensor = |(name, array)| match array {
+        Array::F32(values) => (name, flat(values)),
+        Array::U32(values) => (name, flat(values)),
+    };
+    file.put_tensors(name, arrays.into_iter().map(tensor));
+    file.put(name, &header)
+}
+
+/// Takes out what [`put_sparse`] put in.
+pub(crate) fn take_sparse<M: Stored>(
+    name: &str,
+    file: &mut ModelFile,
+) -> std::result::Result<M, ModelFileError> {
+    let array = |(name, data): (String, TensorData)| match data.dtype() {
+        DType::U32 => (name, Array::U32(data.iter().collect())),
+        _ => (name, Array::F32(data.iter().collect())),
+    };
+    M::from_parts(file.take(name)?, file.take_tensors(name).into_iter().map(array).collect())
+        .map_err(ModelFileError::damaged)
+}

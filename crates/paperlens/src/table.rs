@@ -1,0 +1,82 @@
+//! Tables, for a terminal or as Markdown.
+
+use std::fmt;
+use std::ops::Range;
+
+use comfy_table::{CellAlignment, Table, presets};
+
+/// Lines of cells under their heads. It displays in aligned columns.
+pub(crate) struct Grid {
+    heads: Vec<String>,
+    lines: Vec<Vec<String>>,
+    /// The columns that are set to the right.
+    figures: Range<usize>,
+}
+
+impl Grid {
+    /// The first column is text, and the others are figures.
+    pub fn new(heads: &[&str], lines: impl IntoIterator<Item = Vec<String>>) -> Self {
+        Self {
+            heads: heads.iter().map(ToString::to_string).collect(),
+            lines: lines.into_iter().collect(),
+            figures: 1..heads.len(),
+        }
+    }
+
+    /// Only these columns are figures.
+    #[cfg(feature = "cli")]
+    pub fn with_figures(self, figures: Range<usize>) -> Self {
+        Self { figures, ..self }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// Markdown aligns its columns itself, so nothing is padded. Only the first column may hold a user's text.
+    pub fn markdown(&self) -> String {
+        let line = |cells: &Vec<String>| format!("| {} | {} |", escaped(&cells[0]), cells[1..].join(" | "));
+        let rule = format!("|:--|{}", "--:|".repeat(self.heads.len() - 1));
+        Vec::from_iter([line(&self.heads), rule].into_iter().chain(self.lines.iter().map(line))).join("\n")
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut table = Table::new();
+        table.load_style(presets::NOTHING);
+        if !self.heads.is_empty() {
+            table.set_header(&self.heads);
+        }
+        table.add_rows(&self.lines);
+        for (at, column) in table.column_iter_mut().enumerate() {
+            column.set_padding((0, 2));
+            if self.figures.contains(&at) {
+                column.set_cell_alignment(CellAlignment::Right);
+            }
+        }
+        f.write_str(&table.trim_fmt())
+    }
+}
+
+/// Text that Markdown shows as it is.
+pub(crate) fn escaped(text: &str) -> String {
+    let escape = |c: char| "\\`*_[]<>|&~$#".contains(c).then_some('\\').into_iter().chain([c]);
+    text.chars().flat_map(escape).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_line_up_by_their_width_on_a_terminal() {
+        let lines = [["潮汐", "0.5"], ["a|b", "12.25"], ["none", ""]];
+        let grid = Grid::new(&["Model", "F1"], lines.map(|line| line.map(String::from).into()));
+        assert_eq!(grid.to_string(), "Model     F1\n潮汐     0.5\na|b    12.25\nnone");
+        assert_eq!(
+            grid.markdown(),
+            "| Model | F1 |\n|:--|--:|\n| 潮汐 | 0.5 |\n| a\\|b | 12.25 |\n| none |  |"
+        );
+    }
+}
