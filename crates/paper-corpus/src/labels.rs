@@ -8,11 +8,12 @@ use serde_json::Value;
 
 use crate::decode::decode;
 use crate::reader::detect::{self, paper_id, refuse_foreign};
-use crate::records::fields::{Field, Fields, letters_and_digits};
+use crate::records::Source;
 use crate::records::json::{self, Layout};
 use crate::records::table::{self, Header};
-use crate::records::{Source, decision};
 use crate::{Error, Limits, Paper, Place, Result, Section};
+use paper_text::prose::letters_and_digits;
+use paper_text::record::{Field, Record, parse_decision};
 
 const TITLE: Field = Field::Section(Section::Title);
 const NO_COLUMNS: &str =
@@ -58,8 +59,8 @@ impl Labels {
                 let record = record?;
                 let (key, value) = record.parse()?;
                 let fields = match value {
-                    Value::Object(members) => Fields::new(members),
-                    decision => Fields::new([("decision", decision)]),
+                    Value::Object(members) => Record::new(members),
+                    decision => Record::new([("decision", decision)]),
                 };
                 labels.add(
                     fields.map_err(|cause| Error::invalid(record.place.clone(), cause))?,
@@ -72,7 +73,7 @@ impl Labels {
             let header =
                 Header::find(&head, |fields| fields.contains(&Field::Decision) && names_a_paper(fields))
                     .or_else(|| {
-                        Header::of_bare_labels(&head, |cell| matches!(decision::parse(cell), Ok(Some(_))))
+                        Header::of_bare_labels(&head, |cell| matches!(parse_decision(cell), Ok(Some(_))))
                     })
                     .ok_or_else(|| invalid(NO_COLUMNS))?;
             for row in table::rows(source, header) {
@@ -86,12 +87,15 @@ impl Labels {
         Ok(labels)
     }
 
-    fn add(&mut self, mut fields: Fields, key: Option<String>, place: Place) -> Result<()> {
+    fn add(&mut self, mut fields: Record, key: Option<String>, place: Place) -> Result<()> {
         let invalid = |cause| Error::invalid(place.clone(), cause);
         fields.retain(|field| field == TITLE || !matches!(field, Field::Section(_)));
-        let id = key.map_or_else(|| fields.text(Field::Id), |key| Ok(key.trim().into())).map_err(invalid)?;
+        let id = key
+            .map_or_else(|| fields.take_text(Field::Id), |key| Ok(key.trim().into()))
+            .map_err(|cause| invalid(cause.to_string()))?;
         let about = if id.is_empty() { String::new() } else { format!("paper `{id}`: ") };
-        let row = Paper { id, ..fields.into_paper().map_err(|cause| invalid(format!("{about}{cause}")))? };
+        let mut row = fields.into_paper().map_err(|cause| invalid(format!("{about}{cause}")))?;
+        row.id = id;
         let key = match (row.id.as_str(), letters_and_digits(&row.title)) {
             ("", title) if title.is_empty() => {
                 return Err(invalid("the label has no `id` and no `title`".into()));
@@ -168,9 +172,7 @@ fn json_layout(head: &str) -> Option<Layout> {
     let layout = Layout::of(head)?;
     let first = serde_json::Deserializer::from_str(head).into_iter::<serde_json::Map<String, Value>>().next();
     let is_record = match first {
-        Some(Ok(members)) => {
-            members.keys().any(|key| matches!(Field::named(key), Some((Field::Decision, _))))
-        }
+        Some(Ok(members)) => members.keys().any(|key| Field::named(key) == Some(Field::Decision)),
         _ => false,
     };
     let starts_with_a_field =

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 pub use giveaways::{Giveaway, Sign};
 
-use crate::records::fields::letters_and_digits;
 use crate::{Corpus, Paper, ROUNDS, Section, tokens};
+use paper_text::prose::letters_and_digits;
 
 /// Shorter titles and abstracts, in letters, recur without being the same paper.
 const DISTINCTIVE_TITLE: usize = 16;

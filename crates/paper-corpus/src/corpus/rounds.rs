@@ -1,13 +1,10 @@
 //! Folds, and the rounds of cross-validation over them.
 
-use sha2::{Digest, Sha256};
-
 use super::Corpus;
 use crate::{Error, Paper, Result, Split};
 
 /// The rounds of cross-validation. Every paper is tested in exactly one.
 pub const ROUNDS: usize = 5;
-const FOLDS: usize = 2 * ROUNDS;
 
 /// One round's division of a corpus. Every paper is labelled, and each part has both classes.
 #[derive(Debug, Clone)]
@@ -19,22 +16,6 @@ pub struct Parts<'a> {
     pub validation: Vec<&'a Paper>,
     /// Results are reported on these.
     pub test: Vec<&'a Paper>,
-}
-
-impl Paper {
-    /// The paper's fold, 0 to 9: the first eight hex digits of its id's SHA-256, modulo 10.
-    pub fn fold(&self) -> usize {
-        let digest = Sha256::digest(self.id.as_bytes());
-        u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]]) as usize % FOLDS
-    }
-
-    fn part(&self, round: usize) -> Split {
-        self.split.unwrap_or_else(|| match (self.fold() + FOLDS - 2 * round) % FOLDS {
-            0 | 1 => Split::Test,
-            2 => Split::Validation,
-            _ => Split::Train,
-        })
-    }
 }
 
 impl Corpus {
@@ -53,7 +34,8 @@ impl Corpus {
             return refuse(format!("there is no round {round}; rounds are 0 to {}", ROUNDS - 1));
         }
         let all = self.labelled()?;
-        let part = |split| all.iter().copied().filter(|paper| paper.part(round) == split).collect::<Vec<_>>();
+        let split_of = |paper: &Paper| paper.split.unwrap_or_else(|| Split::of_fold(paper.fold(), round));
+        let part = |split| all.iter().copied().filter(|paper| split_of(paper) == split).collect::<Vec<_>>();
         let [train, validation, test] = [Split::Train, Split::Validation, Split::Test].map(part);
         for (name, papers) in [("train", &train), ("validation", &validation), ("test", &test)] {
             let Some(fault) = lacks_a_class(papers.iter().copied()) else { continue };

@@ -1,7 +1,6 @@
 //! The formats that papers come in.
 
 pub(crate) mod aapr;
-pub(crate) mod authors;
 mod converted;
 pub(crate) mod markdown;
 pub(crate) mod peerread;

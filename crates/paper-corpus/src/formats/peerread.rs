@@ -9,9 +9,17 @@ use super::science_parse;
 use crate::decode::decode;
 use crate::reader::detect::paper_id;
 use crate::reader::folder;
-use crate::records::fields::{self, Fields};
 use crate::records::json::malformed;
 use crate::{Error, Paper, Place, Reader, Result, Section, Segmented, Split};
+use paper_text::record::Record;
+
+/// The folder itself, and its splits.
+const FOLDERS: [(&str, Option<Split>); 4] = [
+    ("", None),
+    ("train", Some(Split::Train)),
+    ("dev", Some(Split::Validation)),
+    ("test", Some(Split::Test)),
+];
 
 /// One paper's files. At least one is there.
 #[derive(Default)]
@@ -25,7 +33,7 @@ pub(crate) struct Entry {
 /// The papers of a venue's folder, or of one of its splits; `None` if `root` is neither.
 pub(crate) fn entries(root: &Path) -> Result<Option<Vec<Entry>>> {
     let mut found = Vec::new();
-    for name in ["", "train", "dev", "test"] {
+    for (name, split) in FOLDERS {
         let mut papers = BTreeMap::<String, Entry>::new();
         for kind in ["reviews", "parsed_pdfs"] {
             let folder = root.join(name).join(kind);
@@ -35,7 +43,7 @@ pub(crate) fn entries(root: &Path) -> Result<Option<Vec<Entry>>> {
                 *(if kind == "reviews" { &mut entry.review } else { &mut entry.parse }) = Some(path);
             }
         }
-        found.extend(papers.into_iter().map(|(id, entry)| Entry { id, split: fields::split(name), ..entry }));
+        found.extend(papers.into_iter().map(|(id, entry)| Entry { id, split, ..entry }));
     }
     // A LaTeX project may keep its own reviews in a folder of that name.
     let has_latex =
@@ -47,8 +55,8 @@ impl Entry {
     pub fn read(self, reader: &Reader) -> Result<(Place, Segmented)> {
         let place = Place::file(self.review.as_ref().or(self.parse.as_ref()).expect("an entry has a file"));
         let listed = match &self.review {
-            Some(path) => Fields::of_object(json(path, reader)?)
-                .and_then(Fields::into_paper)
+            Some(path) => Record::of_object(json(path, reader)?)
+                .and_then(Record::into_paper)
                 .map_err(|cause| Error::invalid(place.clone(), cause))?,
             None => Paper::default(),
         };

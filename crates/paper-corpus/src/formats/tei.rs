@@ -8,8 +8,8 @@ use quick_xml::events::{BytesStart, Event};
 use super::converted::{self, Piece};
 use crate::outline::Outline;
 use crate::placeholder::{CITATION, LINK, MATH, REFERENCE};
-use crate::text::single_spaced;
 use crate::{Error, Limits, Place, Result};
+use paper_text::prose::single_spaced;
 
 /// Elements whose text no section holds.
 #[rustfmt::skip]

@@ -102,7 +102,8 @@ fn paper_of_2022(text: &Path, records: &FxHashMap<&str, &Record>) -> Result<Opti
 fn paper(id: String, outline: Outline, accepted: bool, year: u16) -> Paper {
     let mut paper = segment(id, outline, &HeadingRules::default()).paper;
     leaks::remove(&mut paper);
-    Paper { accepted: Some(accepted), year: Some(year), ..paper }
+    paper.year = Some(year);
+    paper.with_decision(accepted)
 }
 
 #[cfg(test)]

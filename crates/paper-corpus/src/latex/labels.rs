@@ -1,6 +1,6 @@
 //! Labels and headings that are typed as ordinary text.
 
-use crate::text::single_spaced;
+use paper_text::prose::single_spaced;
 
 pub(super) const LATE_METHODS: [&str; 3] = ["methods", "online methods", "materials and methods"];
 /// Words that start a paragraph of index terms.

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use crate::decode::{decode, unpasted};
 use crate::formats::markdown;
-use crate::records::fields::Field;
 use crate::records::json::Layout;
 use crate::records::table::Header;
 use crate::{Error, Section, latex, project};
+use paper_text::record::Field;
 
 /// How much of a file decides its format.
 pub(super) const HEAD_BYTES: usize = 64 << 10;

@@ -13,10 +13,12 @@ use crate::decode::{decode, unpasted};
 use crate::formats::{aapr, markdown, peerread, plain_text, science_parse, tei};
 use crate::outline::Outline;
 use crate::project::Project;
-use crate::prose::normalise_title;
-use crate::records::fields::{Field, Fields, MISSING_ID};
 use crate::records::{Source, json, table};
 use crate::{Error, Paper, Place, Result, Section, Segmented, latex};
+use paper_text::prose::normalise_title;
+use paper_text::record::{Field, Record};
+
+const MISSING_ID: &str = "the paper has no `id`";
 
 pub(super) type Jobs<'a> = Box<dyn Iterator<Item = Result<Job<'a>>> + Send + 'a>;
 
@@ -148,19 +150,21 @@ impl Reader {
 
     fn json_paper(&self, record: &json::Record, alone: bool) -> Result<Segmented> {
         let place = &record.place;
-        let invalid = |cause| Error::invalid(place.clone(), cause);
         let (key, mut value) = record.parse()?;
         let file_id = || alone.then(|| paper_id(&place.path));
         if is_science_parse(&value) {
             let own_name =
                 || ["name", "id"].iter().find_map(|key| Some(paper_id(value[key].as_str()?.as_ref())));
-            let id = key.or_else(file_id).or_else(own_name).ok_or_else(|| invalid(MISSING_ID.into()))?;
+            let id = key
+                .or_else(file_id)
+                .or_else(own_name)
+                .ok_or_else(|| Error::invalid(place.clone(), MISSING_ID))?;
             return self.segment_source(id, science_parse::outline(&value, place)?, place);
         }
         let latex = aapr::Source::take(&mut value);
-        let fields = Fields::of_object(value).map_err(invalid)?;
-        let fallback =
-            key.or_else(|| file_id().filter(|_| fields.has_a_section() && is_json_file(&place.path)));
+        let fields = Record::of_object(value).map_err(|cause| Error::invalid(place.clone(), cause))?;
+        let has_a_section = Section::ALL.into_iter().any(|section| fields.has(Field::Section(section)));
+        let fallback = key.or_else(|| file_id().filter(|_| has_a_section && is_json_file(&place.path)));
         let paper = identified(fields, fallback, place)?;
         Ok(match latex {
             Some(source) => source.complete(with_plain_title(paper), self),
@@ -179,7 +183,7 @@ fn is_science_parse(value: &Value) -> bool {
         && (value.get("abstract").is_none() || parse["sections"].is_array())
 }
 
-fn identified(fields: Fields, fallback: Option<String>, place: &Place) -> Result<Paper> {
+fn identified(fields: Record, fallback: Option<String>, place: &Place) -> Result<Paper> {
     let mut paper = fields.into_paper().map_err(|cause| Error::invalid(place.clone(), cause))?;
     if paper.id.is_empty() {
         paper.id = fallback.ok_or_else(|| Error::invalid(place.clone(), MISSING_ID))?;
@@ -188,8 +192,9 @@ fn identified(fields: Fields, fallback: Option<String>, place: &Place) -> Result
 }
 
 /// A title that is raw text, read as a document's is.
-fn with_plain_title(paper: Paper) -> Paper {
-    Paper { title: normalise_title(&unpasted(&paper.title)), ..paper }
+fn with_plain_title(mut paper: Paper) -> Paper {
+    paper.title = normalise_title(&unpasted(&paper.title));
+    paper
 }
 
 fn with_text(segmented: Segmented, place: &Place) -> Result<Segmented> {

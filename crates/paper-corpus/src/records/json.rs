@@ -5,8 +5,8 @@ use std::io::BufRead;
 use serde_json::Value;
 
 use super::Source;
-use super::fields::Field;
 use crate::{Error, Place, Result};
+use paper_text::record::Field;
 
 /// How a JSON file holds its records.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

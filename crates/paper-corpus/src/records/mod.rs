@@ -1,7 +1,5 @@
 //! Files that hold many records, streamed: JSON in its several layouts, and CSV or TSV.
 
-pub(crate) mod decision;
-pub(crate) mod fields;
 pub(crate) mod json;
 pub(crate) mod table;
 

@@ -5,11 +5,9 @@
 
 use std::collections::VecDeque;
 
-use serde_json::Value;
-
 use super::Source;
-use super::fields::{Field, Fields};
 use crate::{Error, Place, Result};
+use paper_text::record::{Field, Record};
 
 const DELIMITERS: [char; 4] = ['\t', ',', ';', '|'];
 /// How many lines of titles and notes may stand above the header.
@@ -60,7 +58,7 @@ impl Header {
     }
 
     fn fields(&self) -> Vec<Field> {
-        self.names.iter().filter_map(|name| Some(Field::named(name)?.0)).collect()
+        self.names.iter().filter_map(|name| Field::named(name)).collect()
     }
 
     /// The columns up to the last that has a name.
@@ -96,7 +94,7 @@ impl Header {
         let named = self.named();
         let warning = (cells.len() < named)
             .then(|| format!("{place}: the row has only {} of the {named} columns", cells.len()));
-        let fields = Fields::new(self.names.iter().zip(cells.into_iter().map(Value::String)))
+        let fields = Record::new(self.names.iter().zip(cells))
             .map_err(|cause| Error::invalid(place.clone(), cause))?;
         Ok(Some(Row { place, fields, warnings: warning.into_iter().collect() }))
     }
@@ -104,7 +102,7 @@ impl Header {
 
 pub(crate) struct Row {
     pub place: Place,
-    pub fields: Fields,
+    pub fields: Record,
     pub warnings: Vec<String>,
 }
 

@@ -7,8 +7,8 @@ use super::{Answer, Citance, Facet};
 use crate::records::Source;
 use crate::records::table::{Header, plain_rows};
 use crate::repair::{Log, read_bytes};
-use crate::text::single_spaced;
 use crate::{Error, Limits, Place, Repaired, Result, tokens};
+use paper_text::prose::single_spaced;
 
 /// A field of an annotation record, or a column.
 #[derive(Clone, Copy, PartialEq)]

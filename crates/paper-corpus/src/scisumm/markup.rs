@@ -1,6 +1,6 @@
 //! The XML that annotation files quote, which is too broken for a parser.
 
-use crate::text::single_spaced;
+use paper_text::prose::single_spaced;
 use quick_xml::escape::unescape;
 
 /// No entity is longer than this.

@@ -39,4 +39,4 @@ pub use rouge::{Rouge, rouge2};
 pub use score::{Counts, Mode, Scores, TaskScores, score};
 pub use sheet::Sheet;
 pub use topic::{Answer, Citance, Topic};
-pub use words::{terms, with_placeholders};
+pub use words::{terms, terms_by, with_placeholders};

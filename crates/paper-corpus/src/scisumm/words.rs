@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{fold_to_ascii, stem, tokens};
+use crate::{Token, Tokenizer, placeholder};
 
 /// English function words, in alphabetical order.
 #[rustfmt::skip]
@@ -27,7 +27,7 @@ const STOP_WORDS: &[&str] = &[
 /// assert_eq!(with_placeholders("Tides repeat (Moon et al., 2001)."), "Tides repeat <cite>.");
 /// ```
 pub fn with_placeholders(text: &str) -> Cow<'_, str> {
-    crate::prose::normalise(text)
+    paper_text::prose::normalise(text)
 }
 
 /// The stems of a text's words in ASCII, less function words and placeholders. Pass the text through
@@ -37,11 +37,28 @@ pub fn with_placeholders(text: &str) -> Cow<'_, str> {
 /// assert_eq!(paper_corpus::scisumm::terms("We use the naïve parsers of <cite>."), ["use", "naiv", "parser"]);
 /// ```
 pub fn terms(text: &str) -> Vec<String> {
-    let is_content = |word: &str| !word.starts_with('<') && STOP_WORDS.binary_search(&word).is_err();
-    let text = fold_to_ascii(text);
-    tokens(&text)
-        .filter(|token| is_content(&token.text))
-        .map(|token| stem(&token.text).into_owned())
+    terms_by(text, Tokenizer::Papers)
+}
+
+/// [`terms`] by the rules of any tokeniser. A token with no letter or digit is no term.
+///
+/// ```
+/// use paper_corpus::{Tokenizer, scisumm::terms_by};
+/// assert_eq!(terms_by("Parsers for 語 <cite>?", Tokenizer::General), ["parser", "語"]);
+/// ```
+pub fn terms_by(text: &str, tokenizer: Tokenizer) -> Vec<String> {
+    let text = tokenizer.fold_to_ascii(text);
+    // Only the papers' tokeniser keeps a placeholder's brackets on it.
+    let is_placeholder = |token: &Token| {
+        let bracketed = text.get(token.span.start.wrapping_sub(1)..token.span.end + 1);
+        bracketed.is_some_and(|found| placeholder::ALL.contains(&found))
+    };
+    let is_content =
+        |word: &str| word.starts_with(char::is_alphanumeric) && STOP_WORDS.binary_search(&word).is_err();
+    tokenizer
+        .tokens(&text)
+        .filter(|token| is_content(&token.text) && !is_placeholder(token))
+        .map(|token| tokenizer.stem(&token.text).into_owned())
         .collect()
 }
 

@@ -12,8 +12,8 @@ use crate::formats::tei::attribute;
 use crate::outline::Block;
 use crate::repair::Log;
 use crate::segment::place;
-use crate::text::single_spaced;
 use crate::{Error, HeadingRules, Place, Placement, Result, Section};
+use paper_text::prose::single_spaced;
 
 /// Whether the first element is `<PAPER>`.
 pub(super) fn is_reference(bytes: &[u8]) -> bool {

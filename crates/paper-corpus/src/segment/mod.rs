@@ -10,8 +10,8 @@ pub use rules::HeadingRules;
 pub(crate) use rules::Role;
 
 use crate::outline::{Block, Outline};
-use crate::prose::{normalise_title, prose_sentences};
 use crate::{Paper, Section};
+use paper_text::prose::{self, normalise_title};
 
 /// Text before the first heading that is shorter than this is front matter, not prose.
 const SHORTEST_LEAD: usize = 200;
@@ -114,7 +114,7 @@ impl Sorter<'_> {
     /// Adds a paragraph's sentences. False if a run-in heading, such as "Acknowledgements.", cut it short.
     fn add(&mut self, section: Section, paragraph: &str) -> bool {
         let owner = self.owner;
-        for sentence in prose_sentences(paragraph) {
+        for sentence in prose::sentences(paragraph) {
             if let Some((text, reason)) = run_in::heading(&sentence, self.rules) {
                 let level = owner.map_or(1, |owner| self.headings[owner].level.saturating_add(1));
                 let placement = Placement::Dropped(reason);

@@ -3,7 +3,6 @@
 use super::Item;
 use super::parse::MARK;
 use crate::Section;
-use crate::formats::authors;
 use crate::formats::converted::{is_numbered, role};
 use crate::formats::plain_text::shape::ends_sentence;
 use crate::outline::Outline;
@@ -20,7 +19,7 @@ pub(super) fn metadata(text: &str) -> (Outline, &str) {
         let length = text.split_inclusive('\n').take_while(|line| line.starts_with('%')).map(str::len).sum();
         let mut lines = text[..length].lines().map(|line| line[1..].trim());
         outline.title = lines.next().unwrap_or_default().into();
-        outline.authors = authors::in_list(lines.next().unwrap_or_default());
+        outline.authors = paper_text::names::in_list(lines.next().unwrap_or_default());
         return (outline, &text[length..]);
     }
     let Some((yaml, rest)) = yaml_block(text) else { return (outline, text) };
@@ -31,7 +30,7 @@ pub(super) fn metadata(text: &str) -> (Outline, &str) {
             "title" => outline.title = scalar(first, &entry[1..]),
             "abstract" => outline.abstract_paragraphs.push(scalar(first, &entry[1..])),
             "author" | "authors" if first.trim().is_empty() => outline.authors = yaml_names(&entry[1..]),
-            "author" | "authors" => outline.authors = authors::in_list(&scalar(first, &entry[1..])),
+            "author" | "authors" => outline.authors = paper_text::names::in_list(&scalar(first, &entry[1..])),
             _ => {}
         }
     }
@@ -117,7 +116,7 @@ pub(super) fn take(items: &mut Vec<Item>, outline: &mut Outline) {
     let end = front_length(items);
     front.extend(items.drain(..end).map(|item| text_of(&item).replace(MARK, ",")));
     if outline.authors.is_empty() {
-        outline.authors = authors::in_front_matter(front.iter().map(String::as_str));
+        outline.authors = paper_text::names::in_front_matter(front.iter().map(String::as_str));
     }
 }
 

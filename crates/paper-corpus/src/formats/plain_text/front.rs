@@ -1,26 +1,13 @@
 //! The title and the authors, from the lines before the first heading.
 
+use paper_text::names::{in_front_matter, is_affiliation};
+
 use super::lines::Line;
 use super::shape::{Shape, ends_sentence, is_in_capitals};
 use crate::HeadingRules;
-use crate::formats::authors;
-use crate::prose::normalise_title;
+use paper_text::prose::normalise_title;
 
 const MOST_TITLE_LINES: usize = 4;
-pub(crate) const PARTICLES: &[&str] =
-    &["van", "von", "der", "den", "de", "del", "di", "da", "du", "dos", "la", "le", "bin", "al"];
-/// A word that starts with one of these is in an affiliation, not a name.
-#[rustfmt::skip]
-const INSTITUTIONS: &[&str] = &[
-    "academy", "anonym", "author", "center", "centre", "college", "compan", "comput", "corpor", "deepmind",
-    "department", "dept", "école", "ecole", "engineer", "facebook", "faculty", "foundation", "google", "group",
-    "hospital", "inc.", "informati", "institu", "intelligen", "laborator", "labs", "ltd", "microsoft", "politecnico",
-    "research", "school", "science", "society", "technolog", "united", "univ",
-];
-
-/// These are so only as whole words.
-const SHORT_INSTITUTIONS: &[&str] =
-    &["cmu", "epfl", "eth", "ibm", "inria", "kaist", "lab", "mit", "nvidia", "uc"];
 
 #[derive(Default)]
 pub(super) struct Front {
@@ -78,18 +65,10 @@ pub(super) fn read(lines: &[Line], is_whole: bool) -> Front {
     Front { title, authors: names(&lines[length..end]), end }
 }
 
-pub(crate) fn is_affiliation(text: &str) -> bool {
-    let text = text.to_lowercase();
-    text.contains('@')
-        || text.split([' ', '(']).any(|word| {
-            SHORT_INSTITUTIONS.contains(&word) || INSTITUTIONS.iter().any(|start| word.starts_with(start))
-        })
-}
-
 /// The names in these lines. Text from a PDF has no blank line between two authors' blocks, but an address.
 fn names(lines: &[Line]) -> Vec<String> {
     let blocks = lines.chunk_by(|above, line| !line.follows_gap && !above.text.contains('@'));
     let text = |line: &Line| normalise_title(&line.text.replace("  ", ","));
     let blocks: Vec<_> = blocks.map(|block| block.iter().map(text).collect::<Vec<_>>().join("\n")).collect();
-    authors::in_front_matter(blocks.iter().map(String::as_str))
+    in_front_matter(blocks.iter().map(String::as_str))
 }

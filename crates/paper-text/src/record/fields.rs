@@ -1,20 +1,28 @@
-//! A JSON object or a table's row as a paper, whatever its fields are called.
+//! The names of a record's fields, and how their values are read.
 
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
-use unicode_normalization::UnicodeNormalization;
 
-use super::decision;
+use super::decision::{is_blank, parse_decision};
+use super::error::RecordError;
+use crate::prose::letters_and_digits;
 use crate::{Paper, Section, Split};
 
-type Result<T> = std::result::Result<T, String>;
+type Result<T> = std::result::Result<T, RecordError>;
 
+/// What a key or a column can mean.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Field {
+#[non_exhaustive]
+pub enum Field {
+    /// [`Paper::id`].
     Id,
+    /// The text of a section.
     Section(Section),
+    /// [`Paper::accepted`].
     Decision,
+    /// [`Paper::year`].
     Year,
+    /// [`Paper::split`].
     Split,
 }
 
@@ -46,8 +54,13 @@ const SPLITS: [(Split, &[&str]); 3] = [
 ];
 
 impl Field {
-    /// The field that a key or a column stands for, and the name's rank among that field's.
-    pub fn named(name: &str) -> Option<(Self, usize)> {
+    /// The field that a key or a column stands for, whatever its case and punctuation.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ranked(name).map(|(field, _)| field)
+    }
+
+    /// The field, and the name's rank among that field's.
+    fn ranked(name: &str) -> Option<(Self, usize)> {
         // "Author(s)" and "Decision (0/1)" carry a note.
         let name = name.split(['(', '[']).next().filter(|name| name.len() < 40)?;
         let plain = letters_and_digits(name);
@@ -57,24 +70,28 @@ impl Field {
     }
 }
 
-/// What is left to compare when case, spacing and punctuation do not count.
-pub(crate) fn letters_and_digits(text: &str) -> String {
-    text.nfkd().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
+/// The values of one record that are [`Field`]s of a paper.
+#[derive(Debug, Clone)]
+pub struct Record(Vec<(Field, usize, Value)>);
 
-/// The values of one record that mean something here.
-pub(crate) struct Fields(Vec<(Field, usize, Value)>);
-
-impl Fields {
-    pub fn new(members: impl IntoIterator<Item = (impl AsRef<str>, Value)>) -> Result<Self> {
+impl Record {
+    /// Keeps the members whose names are known. Of two names for one field, the more usual serves.
+    ///
+    /// # Errors
+    /// If one name has two different values.
+    pub fn new(members: impl IntoIterator<Item = (impl AsRef<str>, impl Into<Value>)>) -> Result<Self> {
         let mut known: Vec<(Field, usize, Value)> = Vec::new();
         for (name, value) in members {
-            let Some((field, rank)) = Field::named(name.as_ref()) else { continue };
+            let Some((field, rank)) = Field::ranked(name.as_ref()) else { continue };
+            let value = value.into();
             match known.iter_mut().find(|(other, ..)| *other == field) {
                 None => known.push((field, rank, value)),
                 Some(old) if rank < old.1 => *old = (field, rank, value),
                 Some(old) if rank == old.1 && value != old.2 => {
-                    return Err(format!("`{}` is given twice, with different values", name.as_ref()));
+                    return Err(RecordError(format!(
+                        "`{}` is given twice, with different values",
+                        name.as_ref()
+                    )));
                 }
                 Some(_) => {}
             }
@@ -82,26 +99,28 @@ impl Fields {
         Ok(Self(known))
     }
 
+    /// The record of a JSON object's members.
+    ///
+    /// # Errors
+    /// As [`Record::new`], or if the value is no object.
     pub fn of_object(value: Value) -> Result<Self> {
         match value {
             Value::Object(members) => Self::new(members),
-            other => Err(format!("expected a JSON object, found {}", kind(&other))),
+            other => Err(RecordError(format!("expected a JSON object, found {}", kind(&other)))),
         }
     }
 
+    /// Whether the record names this field, even with no value.
     pub fn has(&self, field: Field) -> bool {
         self.0.iter().any(|(other, ..)| *other == field)
     }
 
+    /// Forgets the fields that `keep` refuses.
     pub fn retain(&mut self, keep: impl Fn(Field) -> bool) {
         self.0.retain(|(field, ..)| keep(*field));
     }
 
-    pub fn has_a_section(&self) -> bool {
-        Section::ALL.into_iter().any(|section| self.has(Field::Section(section)))
-    }
-
-    /// The bytes of text in a table's row.
+    /// The bytes of those values that are single strings.
     pub fn text_bytes(&self) -> usize {
         self.0.iter().filter_map(|(.., value)| value.as_str()).map(str::len).sum()
     }
@@ -116,52 +135,63 @@ impl Fields {
         self.0.iter_mut().find(|(other, ..)| *other == field).map(|found| found.2.take()).unwrap_or_default()
     }
 
-    /// A single value as trimmed text; empty if absent.
-    pub fn text(&mut self, field: Field) -> Result<String> {
+    /// Takes a single value out, as trimmed text; empty if absent.
+    ///
+    /// # Errors
+    /// If the value is a list or an object.
+    pub fn take_text(&mut self, field: Field) -> Result<String> {
         match self.take(field) {
             Value::Null => Ok(String::new()),
             Value::String(text) => Ok(text.trim().to_owned()),
             value @ (Value::Bool(_) | Value::Number(_)) => Ok(value.to_string()),
-            other => Err(format!("`{}` must be a single value, not {}", self.name(field), kind(&other))),
+            other => Err(RecordError(format!(
+                "`{}` must be a single value, not {}",
+                self.name(field),
+                kind(&other)
+            ))),
         }
     }
 
     /// The paper, whose id is empty if the record gives none.
+    ///
+    /// # Errors
+    /// If a value does not fit its field.
     pub fn into_paper(mut self) -> Result<Paper> {
-        let mut paper = Paper::new(self.text(Field::Id)?);
+        let mut paper = Paper::new(self.take_text(Field::Id)?);
         for section in Section::ALL {
-            paper.set_section(section, items(section, self.take(Field::Section(section)))?);
+            paper = with_section(paper, section, self.take(Field::Section(section)))?;
         }
-        paper.accepted = decision::parse(&self.text(Field::Decision)?)
-            .map_err(|cause| format!("`{}`: {cause}", self.name(Field::Decision)))?;
-        paper.year = optional(&self.text(Field::Year)?, year, "`year` must be a year such as 2021")?;
+        paper.accepted = parse_decision(&self.take_text(Field::Decision)?)
+            .map_err(|cause| RecordError(format!("`{}`: {cause}", self.name(Field::Decision))))?;
+        paper.year = optional(&self.take_text(Field::Year)?, year, "`year` must be a year such as 2021")?;
         paper.split =
-            optional(&self.text(Field::Split)?, split, "`split` must be train, validation or test")?;
+            optional(&self.take_text(Field::Split)?, split, "`split` must be train, validation or test")?;
         Ok(paper)
     }
 }
 
-pub(crate) const MISSING_ID: &str = "the paper has no `id`";
-
 impl<'de> Deserialize<'de> for Paper {
     /// Reads a corpus line, in which a section is a list, one string, or absent.
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        Fields::of_object(Value::deserialize(deserializer)?)
-            .and_then(Fields::into_paper)
-            .and_then(|paper| if paper.id.is_empty() { Err(MISSING_ID.into()) } else { Ok(paper) })
+        Record::of_object(Value::deserialize(deserializer)?)
+            .and_then(Record::into_paper)
+            .and_then(|paper| {
+                if paper.id.is_empty() { Err(RecordError("the paper has no `id`".into())) } else { Ok(paper) }
+            })
             .map_err(serde::de::Error::custom)
     }
 }
 
 /// A list is already segmented, and stays as it is. One string is raw text.
-fn items(section: Section, value: Value) -> Result<Vec<String>> {
-    let wrong =
-        |found: &Value| format!("`{section}` must be a string or a list of strings; found {}", kind(found));
-    match (value, section) {
-        (Value::Null, _) => Ok(Vec::new()),
-        (Value::String(text), _) if section != Section::Title && decision::is_blank(&text) => Ok(Vec::new()),
-        (Value::String(text), _) => Ok(section.items_in(&text)),
-        (Value::Array(list), _) => {
+fn with_section(mut paper: Paper, section: Section, value: Value) -> Result<Paper> {
+    let wrong = |found: &Value| {
+        RecordError(format!("`{section}` must be a string or a list of strings; found {}", kind(found)))
+    };
+    match value {
+        Value::Null => Ok(paper),
+        Value::String(text) if section != Section::Title && is_blank(&text) => Ok(paper),
+        Value::String(text) => Ok(paper.with_text(section, &text)),
+        Value::Array(list) => {
             let mut items = Vec::with_capacity(list.len());
             for mut item in list {
                 if let Some(name) = item.get_mut("name").filter(|_| section == Section::Authors) {
@@ -172,17 +202,18 @@ fn items(section: Section, value: Value) -> Result<Vec<String>> {
                     other => return Err(wrong(&other)),
                 }
             }
-            Ok(items)
+            paper.set_section(section, items);
+            Ok(paper)
         }
-        (other, _) => Err(wrong(&other)),
+        other => Err(wrong(&other)),
     }
 }
 
 fn optional<T>(text: &str, parse: fn(&str) -> Option<T>, rule: &str) -> Result<Option<T>> {
-    if decision::is_blank(text) {
+    if is_blank(text) {
         return Ok(None);
     }
-    parse(text).map(Some).ok_or_else(|| format!("{rule}, not `{text:.60}`"))
+    parse(text).map(Some).ok_or_else(|| RecordError(format!("{rule}, not `{text:.60}`")))
 }
 
 /// Spreadsheets also write 2021 as `2021.0` and `2,021`.
@@ -192,7 +223,7 @@ fn year(text: &str) -> Option<u16> {
     digits.parse().ok().filter(|year| (1000..=9999).contains(year) || digits == whole)
 }
 
-pub(crate) fn split(text: &str) -> Option<Split> {
+fn split(text: &str) -> Option<Split> {
     let spelt = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(text));
     SPLITS.into_iter().find(|(_, names)| spelt(names)).map(|(split, _)| split)
 }

@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::error::RecordError;
+
 /// In lower case, with only letters and digits. Spreadsheets translate TRUE and FALSE.
 #[rustfmt::skip]
 const ACCEPTED: &[&str] = &[
@@ -19,12 +21,15 @@ const BLANK: &[&str] =
 /// Words that make "Accept …" or "Reject …" doubtful.
 const DOUBTS: &[&str] = &["or", "not", "if", "pending", "withdrawn", "workshop"];
 
-pub(crate) fn is_blank(text: &str) -> bool {
+pub(super) fn is_blank(text: &str) -> bool {
     BLANK.iter().any(|blank| blank.eq_ignore_ascii_case(text.trim()))
 }
 
-/// Whether `text` says accepted; `None` if it is blank.
-pub(crate) fn parse(text: &str) -> Result<Option<bool>, String> {
+/// Whether `text` says accepted; `None` if it is blank, or a table's mark for no value.
+///
+/// # Errors
+/// If it is none of the usual spellings of a decision.
+pub fn parse_decision(text: &str) -> Result<Option<bool>, RecordError> {
     if is_blank(text) {
         return Ok(None);
     }
@@ -48,7 +53,9 @@ pub(crate) fn parse(text: &str) -> Result<Option<bool>, String> {
     };
     decision.map(Some).ok_or_else(|| {
         let shown: String = text.trim().chars().take(60).collect();
-        format!("unknown decision `{shown}`; write accept or reject, true or false, yes or no, 1 or 0")
+        RecordError(format!(
+            "unknown decision `{shown}`; write accept or reject, true or false, yes or no, 1 or 0"
+        ))
     })
 }
 
@@ -60,14 +67,14 @@ mod tests {
     fn usual_spellings_are_read() {
         for text in ["Accept (Poster)", "Accept: notable-top-5%", " TRUE ", "1", "1.0", "1,00", "yes", "Oral"]
         {
-            assert_eq!(parse(text), Ok(Some(true)), "{text}");
+            assert_eq!(parse_decision(text), Ok(Some(true)), "{text}");
         }
         for text in ["reject", "Desk Reject", "Rejected (late)", "not accepted", "0", "FALSE", "No", "FALSCH"]
         {
-            assert_eq!(parse(text), Ok(Some(false)), "{text}");
+            assert_eq!(parse_decision(text), Ok(Some(false)), "{text}");
         }
         for text in ["", " ", "N/A", "NaN", "null"] {
-            assert_eq!(parse(text), Ok(None), "{text}");
+            assert_eq!(parse_decision(text), Ok(None), "{text}");
         }
     }
 
@@ -83,7 +90,7 @@ mod tests {
             "0.5",
             "no decision",
         ] {
-            assert!(parse(text).unwrap_err().contains(text), "{text}");
+            assert!(parse_decision(text).unwrap_err().to_string().contains(text), "{text}");
         }
     }
 }

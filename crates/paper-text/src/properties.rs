@@ -1,19 +1,17 @@
-//! What must hold for any input, from tokens up to whole papers.
+//! What must hold for any input, of tokens, sentences and prose.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::formats::{plain_text, science_parse};
-use crate::prose::{normalise, prose_sentences};
-use crate::segment::segment;
-use crate::{HeadingRules, Place, Section, author_key, sentences, tokens};
+use crate::prose::{self, normalise};
+use crate::{Tokenizer, author_key, tokens};
 
-/// Fragments that the readers and the passes react to, between `|`.
+/// Fragments that the tokenisers and the passes react to, between `|`.
 const FRAGMENTS: &str = " | | | |\n|\n\n|\r\n|\u{c}|.|. |,|, |;|:|-|-\n|(|)|[|]|$|\\|\\emph{|}|_|**|# |-----|=|+|/|@|§|?|\"|\
     <cite>|<math>|<ref>|<url>|<|>|Example| et al.| and |2019|2020a|1|2.1|0|(3)|II.|A|B |x|a|word|the |of |We thank |\
     Figure |Eq. |Table 1: |Sections |https://|www.|example.org|e.g.|α|∈|é|´|ﬁ|\u{ad}|\u{a0}|\u{301}|∗|•|İ|𝑥|\
-    Abstract|\n1 Introduction\n|\n2 CONCLUSION\n|\nReferences\n|Acknowledgements|Appendix ";
+    Appendix |'|’|n't|'s|!|…|。|語|ก้|👍|🏽|🇩|\u{200d}|\u{fe0f}|\u{20e3}|,000";
 
 fn fragments() -> impl Strategy<Value = String> {
     let fragment = prop::sample::select(FRAGMENTS.split('|').collect::<Vec<_>>());
@@ -22,10 +20,6 @@ fn fragments() -> impl Strategy<Value = String> {
 
 fn any_text() -> impl Strategy<Value = String> {
     prop_oneof![4 => fragments(), 1 => prop::collection::vec(any::<char>(), 0..80).prop_map(String::from_iter)]
-}
-
-fn read(text: &str) -> crate::Segmented {
-    segment("p".into(), plain_text::outline(text), &HeadingRules::default())
 }
 
 proptest! {
@@ -49,9 +43,22 @@ proptest! {
     }
 
     #[test]
-    fn sentences_lose_only_white_space(text in any_text()) {
-        let found = sentences(&text);
-        prop_assert!(found.iter().all(|sentence| !sentence.is_empty() && sentence.trim() == *sentence));
+    fn general_tokens_cover_all_that_is_visible(text in any_text()) {
+        let is_visible = |c: char| c.is_alphanumeric() || c.is_ascii_graphic() || "。…👍".contains(c);
+        let mut end = 0;
+        for token in Tokenizer::General.tokens(&text) {
+            prop_assert!(end <= token.span.start && !token.span.is_empty());
+            prop_assert!(!text[end..token.span.start].contains(is_visible));
+            prop_assert!(!token.text.is_empty() && !token.text.contains(char::is_whitespace));
+            end = token.span.end;
+        }
+        prop_assert!(!text[end..].contains(is_visible));
+    }
+
+    #[test]
+    fn sentences_lose_only_white_space(text in any_text(), is_general in any::<bool>()) {
+        let found = if is_general { Tokenizer::General } else { Tokenizer::Papers }.sentences(&text);
+        prop_assert!(found.iter().all(|sentence| !sentence.is_empty() && sentence.trim() == sentence));
         prop_assert_eq!(found.concat().replace(char::is_whitespace, ""), text.replace(char::is_whitespace, ""));
     }
 
@@ -67,23 +74,6 @@ proptest! {
         let key = author_key(&name);
         prop_assert_eq!(key.split_whitespace().collect::<Vec<_>>().join(" "), key);
     }
-
-    #[test]
-    fn headings_account_for_no_more_than_was_kept(front in any_text(), first in any_text(), last in any_text()) {
-        let whole = format!("{front}\n1 Introduction\nSnails roam{first}\n\n2 Conclusion\n{last}");
-        for found in [read(&whole), read(&first)] {
-            let kept: usize = Section::BODY.iter().map(|&section| found.paper.section(section).len()).sum();
-            prop_assert!(found.headings.iter().map(|heading| heading.sentences).sum::<usize>() <= kept);
-        }
-    }
-
-    #[test]
-    fn science_parse_takes_any_strings(heading in any_text(), text in any_text()) {
-        let value = serde_json::json!({"title": heading, "sections": [{"heading": heading, "text": text}]});
-        let outline = science_parse::outline(&value, &Place::file("p")).unwrap();
-        let rules = HeadingRules::default().discard(&text);
-        prop_assert!(!segment("p".into(), outline, &rules).paper.title.contains('\n'));
-    }
 }
 
 /// A quadratic step would make this take hours.
@@ -94,16 +84,17 @@ fn long_repetitions_end() {
         "Example, ",
         "x + ",
         "a. ",
-        "1 A\n",
+        "! - ",
+        ". ",
+        "1,000.",
         "http://a/ ",
         "(see ",
         "Fig. 1, ",
         "a-\n",
-        "Ab Cd\nef gh.\n",
     ];
     for fragment in FRAGMENTS.split('|').chain(pairs) {
         let text = fragment.repeat(20_000 / fragment.len());
-        assert!(prose_sentences(&text).len() <= text.len());
-        assert!(read(&text).headings.len() <= text.len());
+        assert!(prose::sentences(&text).len() <= text.len());
+        assert!(Tokenizer::General.sentences(&text).len() <= Tokenizer::General.tokens(&text).count() + 1);
     }
 }

@@ -13,7 +13,9 @@ mod rewrite;
 
 use std::borrow::Cow;
 
-use crate::text::sentences;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::paragraphs::paragraphs;
 
 /// A pass gives the new text if it changed anything.
 type Pass = fn(&str) -> Option<String>;
@@ -30,13 +32,17 @@ const PASSES: [Pass; 6] = [
 /// Real text settles in two or three rounds. The bound keeps contrived nesting linear.
 const MAX_ROUNDS: usize = 8;
 
-/// One line with placeholders in it. Normalising that again changes nothing.
-pub(crate) fn normalise(text: &str) -> Cow<'_, str> {
+/// The text on one line, with [placeholders](crate::placeholder) in it. Normalising that again changes nothing.
+///
+/// ```
+/// assert_eq!(paper_text::prose::normalise("As in [3],\n see Figure 2."), "As in <cite>, see Figure <ref>.");
+/// ```
+pub fn normalise(text: &str) -> Cow<'_, str> {
     settle(text, &PASSES)
 }
 
 /// A title or a name on one line. Only explicit markup is replaced, since "β-VAE" is a name.
-pub(crate) fn normalise_title(text: &str) -> String {
+pub fn normalise_title(text: &str) -> String {
     settle(text, &PASSES[..2]).into_owned()
 }
 
@@ -54,15 +60,25 @@ fn settle<'a>(text: &'a str, passes: &[Pass]) -> Cow<'a, str> {
     text
 }
 
-/// The normalised sentences of some paragraphs, less those with no token.
-pub(crate) fn prose_sentences(text: &str) -> Vec<String> {
+/// The [normalised](normalise) sentences of some paragraphs, less those with no token.
+pub fn sentences(text: &str) -> Vec<String> {
     let mut found = Vec::new();
-    for paragraph in crate::text::paragraphs(text) {
+    for paragraph in paragraphs(text) {
         let paragraph = normalise(paragraph);
-        let worded = sentences(&paragraph).into_iter().filter(|s| s.contains(char::is_alphanumeric));
+        let worded = crate::sentences(&paragraph).into_iter().filter(|s| s.contains(char::is_alphanumeric));
         found.extend(worded.map(str::to_owned));
     }
     found
+}
+
+/// The words, with one space between each two.
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// What is left to compare when case, accents, spacing and punctuation do not count.
+pub fn letters_and_digits(text: &str) -> String {
+    text.nfkd().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Sentence boundaries in scientific English.
 
+use crate::paragraphs::paragraphs;
 use crate::placeholder;
 
 /// A full stop after one of these never ends a sentence.
@@ -36,7 +37,7 @@ const QUOTES_AND_BRACKETS: [char; 8] = ['(', '[', '"', '\'', '`', '“', '‘', 
 /// The sentences of a text, as trimmed slices of it. A blank line always ends one.
 ///
 /// ```
-/// let found = paper_corpus::sentences("Lee et al. agree (Fig. 2). It rose by 0.5. <cite> differ.");
+/// let found = paper_text::sentences("Lee et al. agree (Fig. 2). It rose by 0.5. <cite> differ.");
 /// assert_eq!(found, ["Lee et al. agree (Fig. 2).", "It rose by 0.5.", "<cite> differ."]);
 /// ```
 pub fn sentences(text: &str) -> Vec<&str> {
@@ -45,16 +46,6 @@ pub fn sentences(text: &str) -> Vec<&str> {
         split_paragraph(paragraph, &mut found);
     }
     found
-}
-
-/// The stretches of a text between its blank lines. Some may be blank themselves.
-pub(crate) fn paragraphs(text: &str) -> impl Iterator<Item = &str> {
-    let (mut paragraph, mut line) = (0, 0);
-    memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).filter_map(move |end| {
-        let is_over = end == text.len() || text[line..end].trim_start().is_empty();
-        line = end + 1;
-        is_over.then(|| &text[std::mem::replace(&mut paragraph, end)..end])
-    })
 }
 
 /// Whether `text` starts with a capitalised word that may be a name, and so follow an initial.

@@ -1,44 +1,29 @@
 //! Words, numbers and placeholders, with their places in the source.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::placeholder;
+use crate::tokenizer::token::{Token, successive};
 
 const SOFT_HYPHEN: char = '\u{ad}';
-
-/// A word, a number or a [placeholder](crate::placeholder).
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Token<'a> {
-    /// The spelling that vocabularies use: NFKC, lower case.
-    pub text: Cow<'a, str>,
-    /// The bytes of the source that it was read from.
-    pub span: Range<usize>,
-}
 
 /// The tokens of a text, in order.
 ///
 /// Punctuation, hyphens and apostrophes separate tokens and give none. A decimal number is one token.
 ///
 /// ```
-/// let found: Vec<_> = paper_corpus::tokens("Fine-tuned <cite>: 91.5%").map(|token| token.text).collect();
+/// let found: Vec<_> = paper_text::tokens("Fine-tuned <cite>: 91.5%").map(|token| token.text).collect();
 /// assert_eq!(found, ["fine", "tuned", "<cite>", "91.5"]);
 /// ```
 pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let token = next_token(text, at);
-        at = token.as_ref().map_or(text.len(), |token| token.span.end);
-        token
-    })
+    successive(text, next_token)
 }
 
 #[inline]
-fn next_token(text: &str, mut at: usize) -> Option<Token<'_>> {
+pub(crate) fn next_token(text: &str, mut at: usize) -> Option<Token<'_>> {
     loop {
         let byte = *text.as_bytes().get(at)?;
         if byte.is_ascii_alphanumeric() {

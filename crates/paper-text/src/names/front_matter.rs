@@ -1,80 +1,16 @@
-//! Names out of a table's cell, or out of the lines under a title.
+//! Names out of the lines under a title.
 
-use super::plain_text::front::{PARTICLES, is_affiliation};
-use crate::text::single_spaced;
+use super::words::{PARTICLES, SUFFIXES, is_affiliation};
 
-const SUFFIXES: &[&str] = &["Jr", "Jr.", "Sr", "Sr.", "II", "III", "IV"];
 /// How the words of a notice start, in lower case.
 const NOTICES: &[&str] =
     &["affiliation", "address", "correspond", "keyword", "preprint", "conference", "arxiv"];
-const LONGEST_NAME: usize = 100;
 const LABELS: [&str; 5] = ["authors:", "author:", "author(s):", "by:", "by "];
-
-/// The names in one string, however they are separated.
-pub(crate) fn in_list(text: &str) -> Vec<String> {
-    let text = text.trim();
-    // A list as Python or JSON prints it.
-    let Some(inner) = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
-        return separated(text);
-    };
-    serde_json::from_str(text).unwrap_or_else(|_| {
-        let quoted = inner.replace("', ", ";").replace("\", ", ";").replace("','", ";");
-        separated(
-            &quoted.split(';').map(|name| name.trim_matches([' ', '\'', '"'])).collect::<Vec<_>>().join(";"),
-        )
-    })
-}
-
-fn separated(text: &str) -> Vec<String> {
-    let joined = text.replace(" and ", "\n").replace(" & ", "\n");
-    let parts =
-        joined.split([';', '|', '\n']).map(|part| part.trim_matches(|c: char| c == ',' || c.is_whitespace()));
-    let parts: Vec<&str> = parts.filter(|part| !part.is_empty()).collect();
-    // "Example, Ada" is one person, and "A. Example, B. Sample" two.
-    let has_other_separators = text.contains([';', '|']);
-    let is_inverted = |part: &str| match part.split(',').collect::<Vec<_>>()[..] {
-        [family, _] => {
-            has_other_separators || family.split(' ').filter(|word| !PARTICLES.contains(word)).count() == 1
-        }
-        _ => false,
-    };
-    let mut names: Vec<String> = Vec::new();
-    for part in &parts {
-        if is_inverted(part) {
-            names.push(given_name_first(part));
-            continue;
-        }
-        for name in part.split(',').map(single_spaced).filter(|name| !name.is_empty()) {
-            // "Example, A., Sample, B." is two people.
-            let is_initials =
-                name.split([' ', '-']).all(|word| word.ends_with('.') && !word.contains(char::is_lowercase));
-            match names.last_mut().filter(|last| last.len() < LONGEST_NAME) {
-                Some(last) if SUFFIXES.contains(&name.as_str()) => *last = format!("{last} {name}"),
-                Some(last) if is_initials => *last = format!("{name} {last}"),
-                _ => names.push(name),
-            }
-        }
-    }
-    names
-}
-
-fn is_initial(word: &str) -> bool {
-    word.chars().count() == 1 || word.ends_with('.') && word.chars().filter(|c| c.is_lowercase()).count() == 0
-}
-
-fn given_name_first(name: &str) -> String {
-    match name.split_once(',') {
-        Some((family, given)) if !SUFFIXES.contains(&given.trim()) => {
-            single_spaced(&format!("{given} {family}"))
-        }
-        _ => single_spaced(&name.replace(',', " ")),
-    }
-}
 
 /// The names in the lines between a title and an abstract, without affiliations and addresses.
 ///
 /// A name stands first on its line. After an affiliation, the next names start a new paragraph.
-pub(crate) fn in_front_matter<'a>(paragraphs: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+pub fn in_front_matter<'a>(paragraphs: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let mut names = Vec::new();
     for paragraph in paragraphs {
         for line in paragraph.lines() {
@@ -144,4 +80,8 @@ fn divide(words: &[&str]) -> Vec<String> {
     }
     names.push(words[start..].join(" "));
     names
+}
+
+fn is_initial(word: &str) -> bool {
+    word.chars().count() == 1 || word.ends_with('.') && word.chars().filter(|c| c.is_lowercase()).count() == 0
 }

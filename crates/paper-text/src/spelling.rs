@@ -9,7 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 /// The stem of a lower-case English word, by Snowball's Porter2 rules.
 ///
 /// ```
-/// assert_eq!(["parsing", "parsers", "<cite>"].map(paper_corpus::stem), ["pars", "parser", "<cite>"]);
+/// assert_eq!(["parsing", "parsers", "<cite>"].map(paper_text::stem), ["pars", "parser", "<cite>"]);
 /// ```
 pub fn stem(word: &str) -> Cow<'_, str> {
     Stemmer::create(Algorithm::English).stem(word)
@@ -19,7 +19,7 @@ pub fn stem(word: &str) -> Cow<'_, str> {
 /// and any other character becomes a space, so that it joins no words.
 ///
 /// ```
-/// assert_eq!(paper_corpus::fold_to_ascii("Schütze’s ﬁrst α‐test"), "Schutze's first  -test");
+/// assert_eq!(paper_text::fold_to_ascii("Schütze’s ﬁrst α‐test"), "Schutze's first  -test");
 /// ```
 pub fn fold_to_ascii(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
@@ -32,9 +32,36 @@ pub fn fold_to_ascii(text: &str) -> Cow<'_, str> {
     Cow::Owned(folded)
 }
 
-/// The words, with one space between each two.
-pub(crate) fn single_spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+/// [`fold_to_ascii`] for the characters that have a spelling in ASCII. The others stay.
+pub(crate) fn fold_latin_to_ascii(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return Cow::Borrowed(text);
+    }
+    let mut folded = String::with_capacity(text.len());
+    for letter in text.chars() {
+        let mut bytes = [0; 4];
+        let original = &*letter.encode_utf8(&mut bytes);
+        let plain = fold_to_ascii(original);
+        let has_spelling = if is_combining_mark(letter) {
+            folded.ends_with(|last: char| last.is_ascii_alphabetic())
+        } else {
+            !plain.contains(' ')
+        };
+        folded.push_str(if has_spelling { &plain } else { original });
+    }
+    Cow::Owned(folded)
+}
+
+/// One spelling for an author's name, whatever its case, accents and punctuation.
+///
+/// ```
+/// assert_eq!(paper_text::author_key(" Zoë  A. Example-Sample* "), "zoe a example sample");
+/// ```
+pub fn author_key(name: &str) -> String {
+    let plain: String = name.nfkd().filter(|&c| !is_combining_mark(c)).collect();
+    let plain = plain.to_lowercase();
+    let parts = plain.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty());
+    parts.collect::<Vec<_>>().join(" ")
 }
 
 /// For the characters that Unicode does not decompose.

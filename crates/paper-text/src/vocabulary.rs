@@ -5,11 +5,8 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
-use super::tokens;
-use crate::{Paper, Section};
+use crate::{Paper, Section, Token, Tokenizer, author_key, tokens};
 
 /// How the unknown entry is spelled. No token or author key can be.
 const UNKNOWN_WORD: &str = "<unk>";
@@ -20,7 +17,7 @@ const UNKNOWN_WORD: &str = "<unk>";
 /// the number of threads. It serialises as the list of its entries, `<unk>` first.
 ///
 /// ```
-/// use paper_corpus::Vocabulary;
+/// use paper_text::Vocabulary;
 ///
 /// let vocabulary = Vocabulary::build(["b", "c", "a", "c"], 3, 1);
 /// assert_eq!(["c", "a", "b"].map(|word| vocabulary.id(word)), [1, 2, Vocabulary::UNKNOWN]);
@@ -55,23 +52,23 @@ impl Vocabulary {
 
     /// Lists the [`tokens`] of these sections, counted in parallel. Pass the training papers only.
     pub fn of_words(papers: &[&Paper], sections: &[Section], max_size: usize, min_count: usize) -> Self {
-        let counts = papers
-            .par_iter()
-            .with_min_len(32)
-            .fold(FxHashMap::default, |mut counts, paper| {
-                let sentences = sections.iter().flat_map(|&section| paper.section(section));
-                for token in sentences.flat_map(|sentence| tokens(sentence)) {
-                    *counts.entry(token.text).or_insert(0) += 1;
-                }
-                counts
-            })
-            .reduce_with(|mut counts, more| {
-                for (word, count) in more {
-                    *counts.entry(word).or_insert(0) += count;
-                }
-                counts
-            });
-        Self::from_counts(counts.unwrap_or_default(), max_size, min_count)
+        let words = papers.par_iter().with_min_len(32).map(|paper| {
+            sections.iter().flat_map(|&section| paper.section(section)).flat_map(|sentence| tokens(sentence))
+        });
+        Self::from_counts(count(words), max_size, min_count)
+    }
+
+    /// Lists the tokens of any sentences, counted in parallel. Pass the training text only.
+    ///
+    /// ```
+    /// use paper_text::{Tokenizer, Vocabulary};
+    ///
+    /// let vocabulary = Vocabulary::of_sentences(&["Why?", "Why not?", "No?"], Tokenizer::General, 100, 2);
+    /// assert_eq!(["?", "why", "not"].map(|word| vocabulary.id(word)), [1, 2, Vocabulary::UNKNOWN]);
+    /// ```
+    pub fn of_sentences(sentences: &[&str], tokenizer: Tokenizer, max_size: usize, min_count: usize) -> Self {
+        let words = sentences.par_iter().with_min_len(1024).map(|sentence| tokenizer.tokens(sentence));
+        Self::from_counts(count(words), max_size, min_count)
     }
 
     /// Lists the papers' authors, each by [`author_key`]. Pass the training papers only.
@@ -110,6 +107,24 @@ impl Vocabulary {
     }
 }
 
+fn count<'a>(
+    texts: impl ParallelIterator<Item: Iterator<Item = Token<'a>>>,
+) -> FxHashMap<Cow<'a, str>, usize> {
+    let parts = texts.fold(FxHashMap::default, |mut counts, tokens| {
+        for token in tokens {
+            *counts.entry(token.text).or_insert(0) += 1;
+        }
+        counts
+    });
+    let merged = parts.reduce_with(|mut counts, more| {
+        for (word, count) in more {
+            *counts.entry(word).or_insert(0) += count;
+        }
+        counts
+    });
+    merged.unwrap_or_default()
+}
+
 /// A vocabulary that knows no word.
 impl Default for Vocabulary {
     fn default() -> Self {
@@ -134,18 +149,6 @@ impl<'de> Deserialize<'de> for Vocabulary {
             None => Ok(read),
         }
     }
-}
-
-/// One spelling for an author's name, whatever its case, accents and punctuation.
-///
-/// ```
-/// assert_eq!(paper_corpus::author_key(" Zoë  A. Example-Sample* "), "zoe a example sample");
-/// ```
-pub fn author_key(name: &str) -> String {
-    let plain: String = name.nfkd().filter(|&c| !is_combining_mark(c)).collect();
-    let plain = plain.to_lowercase();
-    let parts = plain.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty());
-    parts.collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

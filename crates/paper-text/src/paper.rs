@@ -1,99 +1,12 @@
 //! A segmented paper.
 
-use std::fmt;
-use std::str::FromStr;
+use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
 
-use crate::Error;
-use crate::formats::authors;
-use crate::text::single_spaced;
-
-/// One of a paper's seven parts. The MHCNN paper calls these modules. There will never be more.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Section {
-    /// The title, one sentence.
-    Title,
-    /// The authors' names.
-    Authors,
-    /// The abstract.
-    Abstract,
-    /// The introduction.
-    Introduction,
-    /// The discussion of related work.
-    RelatedWork,
-    /// Every body section that is none of the others.
-    Methods,
-    /// The conclusion.
-    Conclusion,
-}
-
-impl Section {
-    /// All seven, in reading order.
-    pub const ALL: [Self; 7] = [
-        Self::Title,
-        Self::Authors,
-        Self::Abstract,
-        Self::Introduction,
-        Self::RelatedWork,
-        Self::Methods,
-        Self::Conclusion,
-    ];
-
-    /// The five that are lists of sentences, in reading order.
-    pub const BODY: [Self; 5] =
-        [Self::Abstract, Self::Introduction, Self::RelatedWork, Self::Methods, Self::Conclusion];
-
-    /// The section's key in corpus files and on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Title => "title",
-            Self::Authors => "authors",
-            Self::Abstract => "abstract",
-            Self::Introduction => "introduction",
-            Self::RelatedWork => "related_work",
-            Self::Methods => "methods",
-            Self::Conclusion => "conclusion",
-        }
-    }
-
-    pub(crate) fn items_in(self, raw_text: &str) -> Vec<String> {
-        match self {
-            Self::Title => vec![single_spaced(raw_text)],
-            Self::Authors => authors::in_list(raw_text),
-            _ => crate::prose_sentences(raw_text),
-        }
-    }
-}
-
-impl fmt::Display for Section {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Section {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let wanted = text.trim().to_lowercase().replace(['-', ' '], "_");
-        let unknown = || Error::UnknownSection { name: text.to_owned() };
-        Self::ALL.into_iter().find(|section| section.name() == wanted).ok_or_else(unknown)
-    }
-}
-
-/// The part of a corpus that a paper belongs to. There will never be more than these three.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Split {
-    /// Models learn from it.
-    Train,
-    /// Settings and checkpoints are chosen on it.
-    Validation,
-    /// Results are reported on it.
-    Test,
-}
+use crate::section::FOLDS;
+use crate::{Section, Split, Tokenizer, names, prose};
 
 /// A paper as the models see it: one line of a corpus file.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
@@ -136,7 +49,7 @@ impl Paper {
     /// [placeholders](crate::placeholder) and is cut into sentences, and a list of authors into names.
     ///
     /// ```
-    /// use paper_corpus::{Paper, Section};
+    /// use paper_text::{Paper, Section};
     ///
     /// let paper = Paper::new("tides")
     ///     .with_text(Section::Authors, "Ada Example and Bob Sample")
@@ -147,7 +60,12 @@ impl Paper {
     /// ```
     #[must_use]
     pub fn with_text(mut self, section: Section, text: &str) -> Self {
-        self.set_section(section, section.items_in(text));
+        let items = match section {
+            Section::Title => vec![prose::single_spaced(text)],
+            Section::Authors => names::in_list(text),
+            _ => prose::sentences(text),
+        };
+        self.set_section(section, items);
         self
     }
 
@@ -182,5 +100,37 @@ impl Paper {
             Section::Methods => self.methods = items,
             Section::Conclusion => self.conclusion = items,
         }
+    }
+
+    /// The paper's fold, 0 to 9: the first eight hex digits of its id's SHA-256, modulo 10.
+    pub fn fold(&self) -> usize {
+        let digest = Sha256::digest(self.id.as_bytes());
+        u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]]) as usize % FOLDS
+    }
+
+    /// The tokens of these sections as one run, in reading order. Each author is one token: `@` and the
+    /// [key](Tokenizer::name_key) of the name.
+    ///
+    /// ```
+    /// use paper_text::{Paper, Section, Tokenizer};
+    ///
+    /// let paper = Paper::new("tides").with_text(Section::Title, "Why Tides?").with_text(Section::Authors, "Ada Example");
+    /// let joined: Vec<_> = paper.joined_tokens(&Section::ALL, Tokenizer::Papers).collect();
+    /// assert_eq!(joined, ["why", "tides", "@ada example"]);
+    /// ```
+    pub fn joined_tokens<'a>(
+        &'a self,
+        sections: &'a [Section],
+        tokenizer: Tokenizer,
+    ) -> impl Iterator<Item = Cow<'a, str>> {
+        Section::ALL.into_iter().filter(|section| sections.contains(section)).flat_map(move |section| {
+            let items = self.section(section);
+            let (names, sentences) =
+                items.split_at(if section == Section::Authors { items.len() } else { 0 });
+            let names = names.iter().map(move |name| Cow::Owned(format!("@{}", tokenizer.name_key(name))));
+            names.chain(
+                sentences.iter().flat_map(move |sentence| tokenizer.tokens(sentence).map(|token| token.text)),
+            )
+        })
     }
 }

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
+
 use crate::{Error, Result};
 
 /// The future content of a file, which has no name until it is [published](Self::publish).
@@ -14,6 +16,7 @@ use crate::{Error, Result};
 #[derive(Debug)]
 pub struct Draft {
     path: PathBuf,
+    /// Kept apart from the final file, whose folder is made only when the content is whole.
     content: BufWriter<File>,
 }
 
@@ -48,17 +51,10 @@ impl Draft {
         let Some(target) = target(&self.path)? else {
             return io::copy(content, &mut File::options().write(true).open(&self.path)?).map(drop);
         };
-        let folder = target.parent().unwrap_or(&target);
-        fs::create_dir_all(folder)?;
-        // Before it has a name, since a kill from then until the rename leaves that name behind.
-        content.sync_all()?;
-        let named = tempfile::Builder::new()
-            .suffix(".part")
-            .make_in(folder, |name| link(content, name).or_else(|_| copy(content, name)))?;
-        if let Ok(old) = fs::metadata(&target) {
-            fs::set_permissions(named.path(), old.permissions())?;
-        }
-        Ok(named.persist(&target)?)
+        fs::create_dir_all(target.parent().unwrap_or(&target))?;
+        let mut file = AtomicWriteFile::open(&target)?;
+        io::copy(content, file.as_file_mut())?;
+        file.commit()
     }
 }
 
@@ -93,27 +89,6 @@ fn target(path: &Path) -> io::Result<Option<PathBuf>> {
     fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map(Some)
 }
 
-/// Names a file that has no name, which only Linux can do, and not on every file system.
-#[cfg(target_os = "linux")]
-fn link(content: &File, name: &Path) -> io::Result<()> {
-    use std::os::fd::AsRawFd;
-
-    use rustix::fs::{AtFlags, CWD, linkat};
-
-    Ok(linkat(CWD, format!("/proc/self/fd/{}", content.as_raw_fd()), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
-}
-
-#[cfg(not(target_os = "linux"))]
-fn link(_: &File, _: &Path) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
-}
-
-fn copy(content: &mut File, name: &Path) -> io::Result<()> {
-    let mut file = File::create_new(name)?;
-    let copied = io::copy(content, &mut file).and_then(|_| file.sync_all());
-    copied.inspect_err(|_| drop(fs::remove_file(name)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -143,17 +118,24 @@ mod tests {
         assert_eq!(fs::read(folder.path().join("file")).unwrap(), [7; 100_001]);
     }
 
-    /// A file that once had a name cannot be linked again, as on a file system with no nameless files.
+    #[test]
+    fn a_dropped_draft_makes_no_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        drop(Draft::of(folder.path().join("new/file")).unwrap());
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    }
+
     #[cfg(unix)]
     #[test]
-    fn content_that_cannot_be_linked_is_copied() {
+    fn a_replaced_file_keeps_its_permissions() {
+        use std::os::unix::fs::PermissionsExt;
+
         let folder = tempfile::tempdir().unwrap();
-        let content = BufWriter::new(tempfile::NamedTempFile::new_in(&folder).unwrap().into_file());
-        let mut draft = Draft { path: folder.path().join("file"), content };
-        draft.write_all(b"whole").unwrap();
-        draft.publish().unwrap();
-        assert_eq!(fs::read(folder.path().join("file")).unwrap(), b"whole");
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+        let path = folder.path().join("file");
+        fs::write(&path, "old").unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+        write_atomically(&path, |out| out.write_all(b"new")).unwrap();
+        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o640);
     }
 
     #[cfg(unix)]

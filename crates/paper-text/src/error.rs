@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use crate::Section;
 
@@ -63,12 +64,12 @@ pub enum Error {
         /// What was asked for.
         name: String,
     },
-    /// The input is past one of the [`Limits`](crate::Limits).
+    /// The input is past one of a reader's limits.
     #[error("{place}: over the limit `{name}` of {value}")]
     Limit {
         /// The paper.
         place: Place,
-        /// The field of [`Limits`](crate::Limits).
+        /// The field of `paper_corpus::Limits`.
         name: &'static str,
         /// That field's value.
         value: usize,
@@ -76,11 +77,23 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn io(path: impl AsRef<Path>, cause: std::io::Error) -> Self {
+    /// An [`Error::Io`] about the whole file at `path`.
+    pub fn io(path: impl AsRef<Path>, cause: std::io::Error) -> Self {
         Self::Io { place: Place::file(path), cause }
     }
 
-    pub(crate) fn invalid(place: Place, cause: impl Into<String>) -> Self {
-        Self::Invalid { place, cause: cause.into() }
+    /// An [`Error::Invalid`].
+    pub fn invalid(place: Place, cause: impl fmt::Display) -> Self {
+        Self::Invalid { place, cause: cause.to_string() }
+    }
+}
+
+impl FromStr for Section {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let wanted = text.trim().to_lowercase().replace(['-', ' '], "_");
+        let unknown = || Error::UnknownSection { name: text.to_owned() };
+        Self::ALL.into_iter().find(|section| section.name() == wanted).ok_or_else(unknown)
     }
 }

@@ -99,5 +99,5 @@ fn titles_keep_their_letters() {
 
 #[test]
 fn sentences_need_a_token() {
-    assert_eq!(prose_sentences("No stop\n\n* * *\n\nOne [1]. Two."), ["No stop", "One <cite>.", "Two."]);
+    assert_eq!(sentences("No stop\n\n* * *\n\nOne [1]. Two."), ["No stop", "One <cite>.", "Two."]);
 }

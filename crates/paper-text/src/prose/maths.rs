@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::rewrite::{Rewrite, is_listed, positions, trailing, within};
 use crate::placeholder::{self, MATH};
+use crate::tokenizer::papers::sentences::is_surname_first;
 
 #[rustfmt::skip]
 const FUNCTIONS: &[&str] = &[
@@ -201,7 +202,7 @@ fn is_variable(letter: u8, before: &str, after: &str) -> bool {
     let is_in_name = letter.is_ascii_uppercase()
         && (previous.starts_with(char::is_uppercase)
             && !["Let", "If", "For", "When", "The", "Here", "Given"].contains(&previous)
-            || after.strip_prefix(". ").is_some_and(crate::text::is_surname_first));
+            || after.strip_prefix(". ").is_some_and(is_surname_first));
     !(b"aAIC".contains(&letter) || is_named || is_unit || is_in_name)
 }
 

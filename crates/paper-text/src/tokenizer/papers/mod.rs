@@ -1,0 +1,4 @@
+//! The rules named `papers-1`. Stored models depend on the tokens, so those never change.
+
+pub(crate) mod sentences;
+pub(crate) mod tokens;
