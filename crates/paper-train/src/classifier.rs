@@ -3,13 +3,11 @@
 use burn::module::{Module, ParamId};
 use burn::tensor::Tensor;
 
+use crate::limit::EXAMPLES_SCORED_AT_ONCE;
 use crate::{BufferLimit, Noise, cross_entropy};
 
-/// Examples scored at a time. The more there are, the more often a word recurs, and it is convolved once.
-const BATCH: usize = 128;
-
 /// A model that sorts examples into two classes. Only [`batch`](Self::batch) and [`logits`](Self::logits)
-/// must be written.
+/// must be written. For any other target there is [`Predictor`](crate::Predictor).
 pub trait Classifier: Module {
     /// One example, as the model reads it.
     type Example: Sync;
@@ -56,22 +54,43 @@ pub trait Classifier: Module {
     }
 
     /// The log-odds of the positive class for each example.
+    ///
+    /// # Panics
+    /// If the model has not two logits. [`Trainer::fit`](crate::Trainer::fit) refuses such a model.
     fn log_odds(&self, examples: &[Self::Example]) -> Vec<f64> {
         self.log_odds_within(examples, BufferLimit::of_model(self))
     }
 
     /// [`log_odds`](Self::log_odds) under another limit than the device's own.
     fn log_odds_within(&self, examples: &[Self::Example], limit: BufferLimit) -> Vec<f64> {
-        let (model, examples, noise) = (self.valid(), Vec::from_iter(examples), &mut Noise::none());
-        let parts = examples.chunks(BATCH).flat_map(|batch| limit.split(self, batch));
+        let model = self.valid();
+        let examples = Vec::from_iter(examples);
+        let noise = &mut Noise::none();
+        let parts = examples.chunks(EXAMPLES_SCORED_AT_ONCE).flat_map(|batch| limit.split(self, batch));
         // Nothing is read until all is queued, so that a GPU works while the next part is laid out.
         let logits: Vec<_> = parts.map(|part| model.logits(&model.batch(part, noise), noise)).collect();
         logits.into_iter().flat_map(log_odds_of).collect()
     }
 }
 
+impl BufferLimit {
+    /// [`split_by`](Self::split_by) the model's [`largest_tensor`](Classifier::largest_tensor).
+    pub fn split<'a, 'e, M: Classifier>(
+        self,
+        model: &M,
+        examples: &'a [&'e M::Example],
+    ) -> Vec<&'a [&'e M::Example]> {
+        self.split_by(examples, &|part| model.largest_tensor(part))
+    }
+}
+
 /// The log-odds of the positive class in each row of `[examples, 2]` logits.
+///
+/// # Panics
+/// If there are not two logits in a row.
 pub fn log_odds_of(logits: Tensor<2>) -> Vec<f64> {
+    let [_, classes] = logits.dims();
+    assert_eq!(classes, 2, "log-odds need two logits, but there are {classes}; use a `Predictor` for those");
     let logits: Vec<f64> = logits.into_data().iter().collect();
     logits.chunks_exact(2).map(|pair| pair[1] - pair[0]).collect()
 }

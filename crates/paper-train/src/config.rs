@@ -9,10 +9,30 @@ use crate::Error;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Selection {
-    /// Accuracy, as in the MHCNN paper.
+    /// Accuracy, as in the MHCNN paper. A target that has none gets its usual measure: macro F1 for labels,
+    /// RMSE for numbers, and MAP for a ranking.
     Accuracy,
     /// The area under the ROC curve, which is steadier on small or unbalanced data.
     Auc,
+    /// The mean F1 of the classes or labels, in which a rare one counts as much as a common one.
+    MacroF1,
+    /// The root of the mean squared error of numbers.
+    Rmse,
+    /// The rank correlation of numbers.
+    Spearman,
+    /// A ranking's mean average precision.
+    Map,
+    /// A ranking's mean reciprocal rank.
+    Mrr,
+    /// A ranking's normalised discounted cumulative gain.
+    Ndcg,
+}
+
+impl Selection {
+    pub(crate) fn unfit(self, target: &str, fitting: &str) -> Error {
+        let name = serde_json::to_string(&self).unwrap_or_default();
+        Error::Setting { name: "select", cause: format!("must be {fitting} for {target}, but is {name}") }
+    }
 }
 
 /// How to train. The defaults are the MHCNN paper's, where it states them.
@@ -51,6 +71,48 @@ impl Default for TrainConfig {
 }
 
 impl TrainConfig {
+    /// Sets [`epochs`](Self::epochs).
+    #[must_use]
+    pub fn with_epochs(self, epochs: usize) -> Self {
+        Self { epochs, ..self }
+    }
+
+    /// Sets [`batch_size`](Self::batch_size).
+    #[must_use]
+    pub fn with_batch_size(self, batch_size: usize) -> Self {
+        Self { batch_size, ..self }
+    }
+
+    /// Sets [`learning_rate`](Self::learning_rate).
+    #[must_use]
+    pub fn with_learning_rate(self, learning_rate: f64) -> Self {
+        Self { learning_rate, ..self }
+    }
+
+    /// Sets [`clip_norm`](Self::clip_norm).
+    #[must_use]
+    pub fn with_clip_norm(self, clip_norm: f64) -> Self {
+        Self { clip_norm, ..self }
+    }
+
+    /// Sets [`validate_every`](Self::validate_every).
+    #[must_use]
+    pub fn with_validate_every(self, validate_every: usize) -> Self {
+        Self { validate_every, ..self }
+    }
+
+    /// Sets [`select`](Self::select).
+    #[must_use]
+    pub fn with_select(self, select: Selection) -> Self {
+        Self { select, ..self }
+    }
+
+    /// Sets [`patience`](Self::patience).
+    #[must_use]
+    pub fn with_patience(self, patience: usize) -> Self {
+        Self { patience, ..self }
+    }
+
     /// Names the first setting that is out of range.
     pub fn check(&self) -> Result<(), Error> {
         let counts = [

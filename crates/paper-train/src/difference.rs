@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
-/// Each setting that a stored run has otherwise than the one asked for, as in "`train.epochs` was 4 and is
+/// Says why a run cannot be resumed: each setting that a stored run has otherwise than the one asked for, as in "`train.epochs` was 4 and is
 /// now 8". `None` if they agree.
 pub fn differences<T: Serialize>(stored: &T, asked: &T) -> Option<String> {
     let [stored, asked] = [stored, asked].map(|settings| serde_json::to_value(settings).unwrap_or_default());

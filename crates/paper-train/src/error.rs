@@ -56,4 +56,20 @@ pub enum Error {
         /// Why not.
         cause: String,
     },
+    /// One example's target does not suit the objective.
+    #[error("{part} example {position} {cause}")]
+    Target {
+        /// "training" or "validation".
+        part: &'static str,
+        /// Which example, counted from 1.
+        position: usize,
+        /// What is wrong with its target.
+        cause: String,
+    },
+    /// The model cannot be trained as it is.
+    #[error("the model {cause}")]
+    Model {
+        /// Why not.
+        cause: String,
+    },
 }

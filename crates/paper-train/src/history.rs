@@ -7,17 +7,47 @@ use serde::{Deserialize, Serialize};
 use crate::Selection;
 
 /// The model's scores on the validation examples after some update.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Validation {
     /// The update, counted from 1.
     pub step: usize,
     /// The mean training loss since the validation before.
     pub train_loss: f64,
-    /// The share of right answers.
+    /// A [`Classifier`](crate::Classifier)'s share of right answers. It is NaN where there is a `score`.
+    #[serde(default = "not_measured", skip_serializing_if = "is_not_measured")]
     pub accuracy: f64,
-    /// The area under the ROC curve.
+    /// A [`Classifier`](crate::Classifier)'s area under the ROC curve. It is NaN where there is a `score`.
+    #[serde(default = "not_measured", skip_serializing_if = "is_not_measured")]
     pub auc: f64,
+    /// A [`Predictor`](crate::Predictor)'s [`Selection`]. More is better, so an RMSE has a minus sign.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+}
+
+impl Validation {
+    pub(crate) fn unmeasured(step: usize, train_loss: f64) -> Self {
+        Self { step, train_loss, accuracy: not_measured(), auc: not_measured(), score: None }
+    }
+}
+
+/// Two measures that were not taken are equal.
+impl PartialEq for Validation {
+    fn eq(&self, other: &Self) -> bool {
+        let values = |of: &Self| {
+            let measures = [of.accuracy, of.auc].map(|value| Some(value).filter(|value| !value.is_nan()));
+            (of.step, of.train_loss, measures, of.score)
+        };
+        values(self) == values(other)
+    }
+}
+
+fn not_measured() -> f64 {
+    f64::NAN
+}
+
+fn is_not_measured(value: &f64) -> bool {
+    value.is_nan()
 }
 
 /// Where a run stands after an update.
@@ -55,11 +85,17 @@ impl History {
         self.validations.last().map_or(0, |last| last.step)
     }
 
+    /// The validation of the model that was kept.
+    pub fn best(&self) -> Option<&Validation> {
+        self.validations.iter().find(|validation| validation.step == self.best_step)
+    }
+
     /// Records a validation, and says whether it beats all before it.
     pub(crate) fn add(&mut self, validation: Validation, select: Selection) -> bool {
-        let score = |validation: &Validation| match select {
-            Selection::Accuracy => validation.accuracy,
-            Selection::Auc => validation.auc,
+        let score = |validation: &Validation| match (validation.score, select) {
+            (Some(score), _) => score,
+            (None, Selection::Auc) => validation.auc,
+            (None, _) => validation.accuracy,
         };
         let is_best = self.validations.iter().all(|earlier| score(&validation) > score(earlier));
         if is_best {

@@ -1,37 +1,33 @@
 //! A model's data.
 
-use crate::Error;
+use crate::error::Error;
 
-/// Examples with their labels.
+/// Examples with their labels, or with the targets of an [`Objective`](crate::Objective).
 #[derive(Debug)]
-pub struct Labelled<'a, E> {
+pub struct Labelled<'a, E, T = bool> {
     pub(crate) examples: &'a [E],
-    pub(crate) labels: &'a [bool],
+    pub(crate) labels: &'a [T],
 }
 
-impl<'a, E> Labelled<'a, E> {
+impl<'a, E, T> Labelled<'a, E, T> {
     /// Pairs each example with its label.
-    pub fn new(examples: &'a [E], labels: &'a [bool]) -> Self {
+    pub fn new(examples: &'a [E], labels: &'a [T]) -> Self {
         Self { examples, labels }
     }
 
-    pub(crate) fn check(&self, part: &'static str) -> Result<(), Error> {
-        let cause = if self.examples.len() != self.labels.len() {
-            "are not as many as their labels"
-        } else if !self.labels.contains(&true) || !self.labels.contains(&false) {
-            "must include both classes"
-        } else {
-            return Ok(());
-        };
-        Err(Error::Examples { part, cause })
+    pub(crate) fn check_lengths(&self, part: &'static str) -> Result<(), Error> {
+        if self.examples.len() != self.labels.len() {
+            return Err(Error::Examples { part, cause: "are not as many as their labels" });
+        }
+        Ok(())
     }
 }
 
 // Deriving would ask the same of the examples.
-impl<E> Clone for Labelled<'_, E> {
+impl<E, T> Clone for Labelled<'_, E, T> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<E> Copy for Labelled<'_, E> {}
+impl<E, T> Copy for Labelled<'_, E, T> {}

@@ -3,7 +3,8 @@
 use burn::module::Module;
 use burn::tensor::Device;
 
-use crate::Classifier;
+/// The more there are, the more often a word recurs, and it is convolved once.
+pub(crate) const EXAMPLES_SCORED_AT_ONCE: usize = 128;
 
 /// The size of the largest tensor that a device can hold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,18 +38,18 @@ impl BufferLimit {
         model.devices().first().map_or(Self::NONE, Self::of)
     }
 
-    /// Halves `examples` until each part's [`largest_tensor`](Classifier::largest_tensor) fits. The parts
-    /// keep their order, and one example is never split.
-    pub fn split<'a, 'e, M: Classifier>(
-        self,
-        model: &M,
-        examples: &'a [&'e M::Example],
-    ) -> Vec<&'a [&'e M::Example]> {
-        let fits = || model.largest_tensor(examples).saturating_mul(size_of::<f32>()) <= self.bytes;
+    pub(crate) fn at_most(self, other: Self) -> Self {
+        Self::bytes(self.bytes.min(other.bytes))
+    }
+
+    /// Halves `examples` until `largest_tensor` says that each part fits, in values. The parts keep their
+    /// order, and one example is never split.
+    pub fn split_by<'a, E>(self, examples: &'a [E], largest_tensor: &impl Fn(&[E]) -> usize) -> Vec<&'a [E]> {
+        let fits = || largest_tensor(examples).saturating_mul(size_of::<f32>()) <= self.bytes;
         if self == Self::NONE || examples.len() <= 1 || fits() {
             return vec![examples];
         }
         let (first, second) = examples.split_at(examples.len() / 2);
-        [self.split(model, first), self.split(model, second)].concat()
+        [self.split_by(first, largest_tensor), self.split_by(second, largest_tensor)].concat()
     }
 }

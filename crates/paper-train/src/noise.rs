@@ -11,7 +11,7 @@ const LAYER_SPACING: u128 = 1 << 48;
 /// seed and the step alone.
 ///
 /// A batch that is split into parts gets the same noise as a whole one, provided that
-/// [`drops`](Self::drops) is called only in [`Classifier::batch`](crate::Classifier::batch), example after
+/// [`drops`](Self::drops) is called only in a model's `batch`, example after
 /// example, and that every part makes the same calls to [`dropout`](Self::dropout), on rows in the examples' order.
 #[derive(Debug)]
 pub struct Noise {
@@ -53,7 +53,7 @@ impl Noise {
         let (shape, kept) = (values.shape(), (1.0 / (1.0 - rate)) as f32);
         let mask: Vec<f32> =
             (0..shape.num_elements()).map(|_| if falls_below(rng, rate) { 0.0 } else { kept }).collect();
-        let mask = Tensor::from_data(TensorData::new(mask, shape), &values.device());
+        let mask = Tensor::from_data(TensorData::new(mask, shape), (&values.device(), values.dtype()));
         values * mask
     }
 

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use burn::module::Module;
 use burn::tensor::TensorData;
 use serde::{Deserialize, Serialize};
 
+use super::course::{Course, finite};
 use super::parameters::{Named, Parameter, weights_of, with_weights};
-use super::run::{Run, finite};
+use super::run::Run;
 use crate::adam::Moments;
-use crate::{Classifier, Error, History, ModelFile, ModelFileError, TrainConfig};
+use crate::{Error, History, ModelFile, ModelFileError, TrainConfig};
 
 /// Where a [`Trainer`](crate::Trainer) puts its checkpoints.
 pub trait CheckpointSink {
@@ -41,6 +43,9 @@ pub(super) struct Setup {
     pub seed: u64,
     pub training_examples: usize,
     pub validation_examples: usize,
+    /// A [`Classifier`](crate::Classifier) has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objective: Option<serde_json::Value>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -88,7 +93,7 @@ impl Checkpoint {
         Ok(Self { header: file.take(name)?, best, weights, means, squares, order })
     }
 
-    pub(super) fn of<M: Classifier>(run: &Run<M>, setup: &Setup, finished: bool) -> Result<Self, Error> {
+    pub(super) fn of<C: Course>(run: &Run<C>, setup: &Setup, finished: bool) -> Result<Self, Error> {
         let header = Header {
             setup: setup.clone(),
             step: run.step,
@@ -99,13 +104,13 @@ impl Checkpoint {
             adam_steps: BTreeMap::new(),
         };
         let [weights, means, squares] = Default::default();
-        let best = run.best.as_ref().map(weights_of).unwrap_or_default();
+        let best = run.best.as_ref().map(weights_of::<C>).unwrap_or_default();
         require_finite(run.history.best_step, "largest weight", &best)?;
         let mut this = Self { header, best, weights, means, squares, order: Vec::new() };
         if finished {
             return Ok(this);
         }
-        for parameter in Parameter::all_of(&run.model) {
+        for parameter in Parameter::all_of::<C>(&run.model) {
             this.weights.extend([parameter.to_host(&parameter.values)]);
             if let Some(Moments { steps, mean, square }) = run.adam.moments(parameter.id) {
                 this.means.extend([parameter.to_host(mean)]);
@@ -119,14 +124,14 @@ impl Checkpoint {
     }
 
     /// Puts a new run where this checkpoint's stood, or says why that cannot be.
-    pub(super) fn restore<M: Classifier>(mut self, mut run: Run<M>, setup: &Setup) -> Result<Run<M>, String> {
+    pub(super) fn restore<C: Course>(mut self, mut run: Run<C>, setup: &Setup) -> Result<Run<C>, String> {
         self.check(setup)?;
         if !self.header.history.validations.is_empty() {
-            run.best = Some(with_weights(&run.model, self.best)?);
+            run.best = Some(with_weights::<C>(&run.model, self.best)?);
         }
         if !self.header.finished {
-            run.model = with_weights(&run.model, self.weights)?.train();
-            for parameter in Parameter::all_of(&run.model) {
+            run.model = with_weights::<C>(&run.model, self.weights)?.train();
+            for parameter in Parameter::all_of::<C>(&run.model) {
                 let Some(&steps) = self.header.adam_steps.get(&parameter.name) else { continue };
                 let (mean, square) =
                     (parameter.take_from(&mut self.means)?, parameter.take_from(&mut self.squares)?);

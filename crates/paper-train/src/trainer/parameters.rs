@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use burn::module::{ModuleMapper, ModuleVisitor, Param, ParamId};
+use burn::module::{Module, ModuleMapper, ModuleVisitor, Param, ParamId};
 use burn::tensor::{Device, Shape, Tensor, TensorData};
 
-use crate::Classifier;
+use super::course::Course;
+use crate::Error;
 
 pub(super) type Named = BTreeMap<String, TensorData>;
 
@@ -19,10 +20,10 @@ pub(super) struct Parameter {
 }
 
 impl Parameter {
-    pub fn all_of(model: &impl Classifier) -> Vec<Self> {
+    pub fn all_of<C: Course>(model: &C::Model) -> Vec<Self> {
         let mut list = List { path: Vec::new(), found: Vec::new() };
         model.visit(&mut list);
-        let rename = |found: Self| match model.parameter_name(found.id) {
+        let rename = |found: Self| match C::parameter_name(model, found.id) {
             Some(name) => Self { name: name.to_owned(), ..found },
             None => found,
         };
@@ -54,14 +55,25 @@ impl Parameter {
     }
 }
 
-pub(super) fn weights_of(model: &impl Classifier) -> Named {
-    Parameter::all_of(model).iter().map(|parameter| parameter.to_host(&parameter.values)).collect()
+/// A checkpoint would keep only one of two parameters that share a name.
+pub(super) fn require_distinct_names<C: Course>(model: &C::Model) -> Result<(), Error> {
+    let mut ids = BTreeMap::new();
+    for Parameter { id, name, .. } in Parameter::all_of::<C>(model) {
+        if *ids.entry(name.clone()).or_insert(id) != id {
+            return Err(Error::Model { cause: format!("has two parameters named `{name}`") });
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn weights_of<C: Course>(model: &C::Model) -> Named {
+    Parameter::all_of::<C>(model).iter().map(|parameter| parameter.to_host(&parameter.values)).collect()
 }
 
 /// `model` with these weights, which must be exactly its own by name and shape. It has no autodiff.
-pub(super) fn with_weights<M: Classifier>(model: &M, mut weights: Named) -> Result<M, String> {
+pub(super) fn with_weights<C: Course>(model: &C::Model, mut weights: Named) -> Result<C::Model, String> {
     let take = |parameter: &Parameter| Ok((parameter.id, parameter.take_from(&mut weights)?));
-    let values = Parameter::all_of(model).iter().map(take).collect::<Result<_, String>>()?;
+    let values = Parameter::all_of::<C>(model).iter().map(take).collect::<Result<_, String>>()?;
     match weights.into_keys().next() {
         Some(name) => Err(format!("its parameter `{name}` belongs to no layer of this model")),
         None => Ok(model.valid().map(&mut Replace(values))),

@@ -2,23 +2,21 @@
 
 use std::sync::Arc;
 
-use burn::module::{ModuleVisitor, Param};
+use burn::module::{Module, ModuleVisitor, Param};
 use burn::tensor::{Gradients, Tensor, Transaction};
 
+use super::course::{Course, finite};
 use super::feed::Update;
-use crate::{
-    Adam, BufferLimit, Classifier, Error, History, Labelled, Selection, TrainConfig, Validation, metrics,
-    probability,
-};
+use crate::{Adam, BufferLimit, Error, History, Selection, TrainConfig, Validation};
 
 /// Everything that the rest of a run depends on, besides its examples and settings.
-pub(super) struct Run<M> {
-    pub model: M,
+pub(super) struct Run<C: Course> {
+    pub model: C::Model,
     pub adam: Adam,
     /// The updates made.
     pub step: usize,
     pub order: Arc<Vec<usize>>,
-    pub best: Option<M>,
+    pub best: Option<C::Model>,
     pub history: History,
     /// The losses since the last validation.
     pub losses: Vec<f64>,
@@ -26,8 +24,8 @@ pub(super) struct Run<M> {
     pub unread: Vec<[Tensor<1>; 2]>,
 }
 
-impl<M: Classifier> Run<M> {
-    pub fn new(model: M, examples: usize, config: &TrainConfig) -> Self {
+impl<C: Course> Run<C> {
+    pub fn new(model: C::Model, examples: usize, config: &TrainConfig) -> Self {
         Self {
             model: model.train(),
             adam: Adam::new(config.learning_rate, config.clip_norm),
@@ -41,13 +39,12 @@ impl<M: Classifier> Run<M> {
     }
 
     /// Queues one update on the device, and reads nothing back.
-    pub fn update(mut self, Update { parts, mut noise, tokens, order }: Update<M>) -> Self {
-        let examples: usize = parts.iter().map(|(_, labels)| labels.len()).sum();
-        let passes = parts.into_iter().map(|(batch, labels)| {
+    pub fn update(mut self, course: &C, Update { parts, mut noise, tokens, order }: Update<C>) -> Self {
+        let is_whole = parts.len() == 1;
+        let passes = parts.into_iter().map(|part| {
             noise.begin_part();
-            let mean = self.model.loss(&batch, &labels, &mut noise);
-            let loss =
-                if labels.len() == examples { mean } else { mean * (labels.len() as f64 / examples as f64) };
+            let mean = course.loss(&self.model, &part.content, &mut noise);
+            let loss = if is_whole { mean } else { mean * part.share };
             (loss.backward(), loss.inner())
         });
         let whole = passes.reduce(|(mut total, loss), (part, more)| {
@@ -78,30 +75,19 @@ impl<M: Classifier> Run<M> {
     /// Scores the model, and keeps it if it is the best so far.
     pub fn validate(
         &mut self,
-        data: Labelled<M::Example>,
+        course: &C,
         select: Selection,
         limit: BufferLimit,
     ) -> Result<Validation, Error> {
-        let (step, losses) = (self.step, std::mem::take(&mut self.losses));
-        let log_odds = self.model.log_odds_within(data.examples, limit);
-        let probabilities =
-            log_odds.iter().map(|&value| finite(step, "validation score", value).map(probability));
-        let probabilities = probabilities.collect::<Result<Vec<_>, _>>()?;
-        let validation = Validation {
-            step,
-            train_loss: losses.iter().sum::<f64>() / losses.len() as f64,
-            accuracy: metrics::accuracy(&probabilities, data.labels)?,
-            auc: metrics::auc(&log_odds, data.labels)?,
-        };
+        let losses = std::mem::take(&mut self.losses);
+        let train_loss = losses.iter().sum::<f64>() / losses.len() as f64;
+        let unmeasured = Validation::unmeasured(self.step, train_loss);
+        let validation = course.validate(&self.model, select, limit, unmeasured)?;
         if self.history.add(validation, select) {
             self.best = Some(self.model.valid());
         }
         Ok(validation)
     }
-}
-
-pub(super) fn finite(step: usize, quantity: &'static str, value: f64) -> Result<f64, Error> {
-    if value.is_finite() { Ok(value) } else { Err(Error::NotFinite { step, quantity, value }) }
 }
 
 /// Adds one part's gradients to those of the parts before it.

@@ -1,79 +1,25 @@
 //! A model as one safetensors file.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
 use std::path::Path;
 
-use burn::tensor::{DType, TensorData};
-use half::f16;
+use attn_cnn::ParamSource;
+use burn::tensor::{Device, TensorData};
 use safetensors::tensor::TensorView;
-use safetensors::{Dtype, SafeTensorError, SafeTensors};
+use safetensors::{SafeTensorError, SafeTensors};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use super::error::{FORMAT_VERSION, ModelFileError};
+use super::tensors::{Precision, decode, encode};
+
 /// The one key of safetensors' metadata that we use. Several would be written in a random order.
 const KEY: &str = "paperlens";
-const FORMAT_VERSION: u64 = 1;
 const TASK: &str = "task";
 const PREPROCESSING: &str = "preprocessing_version";
-
-/// Why bytes are not a model that this release can use. The caller knows the file's name.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ModelFileError {
-    /// The system could not read it.
-    #[error("{0}")]
-    Unreadable(String),
-    /// It is some other kind of file.
-    #[error("not a Paperlens model: {0}")]
-    Foreign(String),
-    /// It was a model file, but is cut short or changed.
-    #[error("the model file is damaged: {0}")]
-    Damaged(String),
-    /// A later release wrote it.
-    #[error(
-        "the model file has format version {0}, and this release reads up to {FORMAT_VERSION}; upgrade Paperlens"
-    )]
-    Newer(u64),
-    /// It is sound, but made for something else.
-    #[error("this file is for {found}, not for {needed}")]
-    Task {
-        /// The file's task.
-        found: String,
-        /// The reader's.
-        needed: String,
-    },
-    /// The model learned from text that was prepared in another way.
-    #[error("the model needs preprocessing version {found}, and this release has {needed}")]
-    Preprocessing {
-        /// The file's version.
-        found: u32,
-        /// The reader's.
-        needed: u32,
-    },
-}
-
-impl ModelFileError {
-    /// A [`Damaged`](Self::Damaged) with this cause.
-    pub fn damaged(cause: impl std::fmt::Display) -> Self {
-        Self::Damaged(cause.to_string())
-    }
-}
-
-/// How floating-point tensors are stored. They are always read back as `f32`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Precision {
-    /// Exactly.
-    #[default]
-    F32,
-    /// In half the space, to about three digits. A tensor with a value beyond `f16`'s range stays `f32`.
-    F16,
-}
 
 /// Named JSON fields and named `f32` or `u32` tensors: everything that a model needs.
 #[derive(Debug, Clone, Default)]
@@ -135,6 +81,29 @@ impl ModelFile {
         let prefix = format!("{group}.");
         let found = self.tensors.extract_if(.., |name, _| name.starts_with(&prefix));
         found.map(|(name, data)| (name[prefix.len()..].to_owned(), data)).collect()
+    }
+
+    /// Stores a network: what it is built from under the field `name`, and its weights in the group `name`.
+    pub fn put_network(
+        &mut self,
+        name: &str,
+        header: &impl Serialize,
+        weights: BTreeMap<String, TensorData>,
+    ) -> Result<(), ModelFileError> {
+        self.put_tensors(name, weights);
+        self.put(name, header)
+    }
+
+    /// Takes out what [`put_network`](Self::put_network) put in, and lets `build` make the network of it.
+    pub fn take_network<H: DeserializeOwned, M, E: std::fmt::Display>(
+        &mut self,
+        name: &str,
+        device: &Device,
+        build: impl FnOnce(H, ParamSource) -> Result<M, E>,
+    ) -> Result<M, ModelFileError> {
+        let header = self.take(name)?;
+        let source = ParamSource::stored(self.take_tensors(name), device);
+        build(header, source).map_err(ModelFileError::damaged)
     }
 
     /// The file's content. The same model always gives the same bytes. A value that is not finite is
@@ -210,49 +179,5 @@ fn unreadable(bytes: &[u8], cause: &SafeTensorError) -> ModelFileError {
 fn checksum(bytes: &[u8], stated: &str) -> Option<(usize, String)> {
     let place = bytes.windows(BLANK.len()).position(|window| window == stated.as_bytes())?;
     let hash = Sha256::digest(&bytes[place + BLANK.len()..]);
-    Some((place, hash.iter().map(|byte| format!("{byte:02x}")).collect()))
-}
-
-fn encode<'a>(
-    name: &str,
-    data: &'a TensorData,
-    precision: Precision,
-) -> Result<(Dtype, Cow<'a, [u8]>), ModelFileError> {
-    if data.dtype() == DType::U32 {
-        return Ok((Dtype::U32, data.iter::<u32>().flat_map(u32::to_le_bytes).collect()));
-    }
-    let values: Cow<[f32]> = data.as_slice().map_or_else(|_| data.iter::<f32>().collect(), Cow::Borrowed);
-    require_finite(name, &values)?;
-    let halves = values.iter().map(|&value| f16::from_f32(value));
-    Ok(if precision == Precision::F16 && halves.clone().all(f16::is_finite) {
-        (Dtype::F16, halves.flat_map(f16::to_le_bytes).collect())
-    } else if cfg!(target_endian = "little") && data.dtype() == DType::F32 {
-        // A checkpoint may have a hundred megabytes of these.
-        (Dtype::F32, data.as_bytes().into())
-    } else {
-        (Dtype::F32, values.iter().flat_map(|value| value.to_le_bytes()).collect())
-    })
-}
-
-fn decode(name: &str, view: &TensorView) -> Result<TensorData, ModelFileError> {
-    let (bytes, shape) = (view.data(), view.shape().to_vec());
-    let values: Vec<f32> = match view.dtype() {
-        Dtype::U32 => {
-            let values: Vec<u32> =
-                bytes.as_chunks().0.iter().map(|&value| u32::from_le_bytes(value)).collect();
-            return Ok(TensorData::new(values, shape));
-        }
-        Dtype::F32 => bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect(),
-        Dtype::F16 => bytes.as_chunks().0.iter().map(|&value| f16::from_le_bytes(value).to_f32()).collect(),
-        other => return Err(ModelFileError::damaged(format!("tensor `{name}` has the type {other:?}"))),
-    };
-    require_finite(name, &values)?;
-    Ok(TensorData::new(values, shape))
-}
-
-fn require_finite(name: &str, values: &[f32]) -> Result<(), ModelFileError> {
-    if values.iter().all(|value| value.is_finite()) {
-        return Ok(());
-    }
-    Err(ModelFileError::damaged(format!("tensor `{name}` holds a value that is not finite")))
+    Some((place, hex::encode(hash)))
 }
