@@ -1,22 +1,21 @@
 #![doc = include_str!("../README.md")]
 
-mod attention;
-mod batch;
-mod config;
-mod encode;
-mod error;
+mod documents;
 mod extent;
+mod file;
 mod flat;
-mod head;
-mod model;
+mod network;
+mod paper;
+mod pretrained;
+mod settings;
 
-pub use attention::{Attention, SectionAttention, SentenceAttention};
-pub use attn_cnn::{Kernels, ParamSource, PoolingKind};
-pub use batch::Batch;
-pub use config::MhcnnConfig;
-pub use encode::{Cut, EncodedPaper, Lexicon};
-pub use error::Error;
-#[doc(hidden)]
-pub use flat::joined_tokens;
-pub use flat::{Flat, FlatConfig, FlatKind, FlatLexicon};
-pub use model::{Mhcnn, WORD_VECTORS};
+pub use attn_cnn::{Error, Kernels, ParamSource, PoolingKind};
+pub use documents::{Document, EncodedDocument, Hierarchy, HierarchyError, Prediction, Quality, Target};
+pub use flat::{Flat, FlatConfig, FlatKind, FlatLexicon, joined_tokens};
+pub use network::{Batch, Cut, Field, FieldKind, HierarchyConfig, Join, Vectors};
+pub use paper::{Attention, EncodedPaper, Lexicon, Mhcnn, MhcnnConfig, SectionAttention, SentenceAttention};
+pub use paper_text::{Tokenizer, WordVectors};
+pub use paper_train::{
+    Classifier, DeviceChoice, FileError, Noise, Predictor, Selection, TrainConfig, Trainer,
+};
+pub use pretrained::WORD_VECTORS;

@@ -71,6 +71,21 @@ impl Default for TrainConfig {
 }
 
 impl TrainConfig {
+    /// Settings that follow the number of training examples: up to 20 passes, two validations in each, and a
+    /// stop after three passes without gain. A small set gets smaller batches and more passes.
+    pub fn for_examples(count: usize) -> Self {
+        let batch_size = (count / 32).clamp(4, 32);
+        let updates_in_pass = count.div_ceil(batch_size).max(1);
+        Self {
+            epochs: (1_500 / updates_in_pass).clamp(20, 100),
+            batch_size,
+            learning_rate: 2e-3,
+            validate_every: updates_in_pass.div_ceil(2).max(50),
+            patience: 6,
+            ..Self::default()
+        }
+    }
+
     /// Sets [`epochs`](Self::epochs).
     #[must_use]
     pub fn with_epochs(self, epochs: usize) -> Self {

@@ -1,9 +1,9 @@
 //! The flat models' settings.
 
-use attn_cnn::{AcnnConfig, PoolingKind};
+use attn_cnn::{AcnnConfig, Error, PoolingKind};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, require_counts, require_rates, require_sizes};
+use crate::settings::{require_counts, require_rates, require_sizes, setters};
 
 /// Which baseline a [`Flat`](super::Flat) is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,6 +72,23 @@ impl FlatConfig {
             max_tokens: if cnn { 10_000 } else { 400 },
             dropout: 0.5,
         }
+    }
+
+    setters! {
+        with_embedding => embedding: usize,
+        with_embedding_deviation => embedding_deviation: f64,
+        with_filters => filters: usize,
+        with_hidden => hidden: usize,
+        with_word_vocabulary => word_vocabulary: usize,
+        with_min_count => min_count: usize,
+        with_max_tokens => max_tokens: usize,
+        with_dropout => dropout: f64,
+    }
+
+    /// Sets [`widths`](Self::widths).
+    #[must_use]
+    pub fn with_widths(self, widths: impl Into<Vec<usize>>) -> Self {
+        Self { widths: widths.into(), ..self }
     }
 
     /// Names the first setting that is out of range.

@@ -2,20 +2,14 @@
 
 use std::borrow::{Borrow, Cow};
 
-use paper_corpus::{Paper, Section, Vocabulary, author_key, tokens};
+use paper_text::{Paper, Section, Tokenizer, Vocabulary};
 use serde::{Deserialize, Serialize};
 
-use super::FlatConfig;
+use super::config::FlatConfig;
 
-/// The sections of a paper joined into one run of tokens, in reading order. Each author is one token,
-/// so a baseline sees all that MHCNN sees.
+/// [`Paper::joined_tokens`] with the papers' tokeniser: what a [`Flat`](crate::Flat) model reads by default.
 pub fn joined_tokens<'a>(paper: &'a Paper, sections: &'a [Section]) -> impl Iterator<Item = Cow<'a, str>> {
-    Section::ALL.into_iter().filter(|section| sections.contains(section)).flat_map(|section| {
-        let items = paper.section(section);
-        let (names, sentences) = items.split_at(if section == Section::Authors { items.len() } else { 0 });
-        let names = names.iter().map(|name| Cow::Owned(format!("@{}", author_key(name))));
-        names.chain(sentences.iter().flat_map(|sentence| tokens(sentence).map(|token| token.text)))
-    })
+    paper.joined_tokens(sections, Tokenizer::Papers)
 }
 
 /// What a flat model knows of text: the sections that it joins, and their tokens.
@@ -26,16 +20,31 @@ pub struct FlatLexicon {
     pub sections: Vec<Section>,
     /// The words and the authors' tokens.
     pub words: Vocabulary,
+    /// How a sentence becomes words, and a name a key.
+    #[serde(default)]
+    pub tokenizer: Tokenizer,
 }
 
 impl FlatLexicon {
     /// Counts the tokens that the model will read of the training papers.
     pub fn new(train: &[impl Borrow<Paper>], sections: &[Section], config: &FlatConfig) -> Self {
-        let read =
-            train.iter().flat_map(|paper| joined_tokens(paper.borrow(), sections).take(config.max_tokens));
+        Self::with_tokenizer(train, sections, config, Tokenizer::Papers)
+    }
+
+    /// [`new`](Self::new) with another tokeniser than the papers' own.
+    pub fn with_tokenizer(
+        train: &[impl Borrow<Paper>],
+        sections: &[Section],
+        config: &FlatConfig,
+        tokenizer: Tokenizer,
+    ) -> Self {
+        let read = train
+            .iter()
+            .flat_map(|paper| paper.borrow().joined_tokens(sections, tokenizer).take(config.max_tokens));
         Self {
             sections: sections.to_vec(),
             words: Vocabulary::build(read, config.word_vocabulary, config.min_count),
+            tokenizer,
         }
     }
 }

@@ -1,9 +1,11 @@
 //! MHCNN's settings and presets.
 
-use attn_cnn::{AcnnConfig, PoolingKind};
+use attn_cnn::{Error, PoolingKind};
+use paper_text::{Section, Tokenizer};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, require_counts, require_rates, require_sizes};
+use crate::network::{Field, HierarchyConfig, Join};
+use crate::settings::{require_counts, require_rates, require_sizes, setters};
 
 /// The shape of an [`Mhcnn`](crate::Mhcnn), and its regularisation. The default is [`paper`](Self::paper).
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -77,6 +79,29 @@ impl MhcnnConfig {
         }
     }
 
+    setters! {
+        with_embedding => embedding: usize,
+        with_embedding_deviation => embedding_deviation: f64,
+        with_filters => filters: usize,
+        with_pooling => pooling: PoolingKind,
+        with_word_vocabulary => word_vocabulary: usize,
+        with_author_vocabulary => author_vocabulary: usize,
+        with_min_count => min_count: usize,
+        with_max_words => max_words: usize,
+        with_max_sentences => max_sentences: usize,
+        with_max_authors => max_authors: usize,
+        with_dropout => dropout: f64,
+        with_word_dropout => word_dropout: f64,
+        with_sentence_dropout => sentence_dropout: f64,
+        with_sentence_loss => sentence_loss: f64,
+    }
+
+    /// Sets [`widths`](Self::widths).
+    #[must_use]
+    pub fn with_widths(self, widths: impl Into<Vec<usize>>) -> Self {
+        Self { widths: widths.into(), ..self }
+    }
+
     /// Names the first setting that is out of range.
     pub fn check(&self) -> Result<(), Error> {
         require_counts([
@@ -88,7 +113,7 @@ impl MhcnnConfig {
             ("max_sentences", self.max_sentences),
             ("max_authors", self.max_authors),
         ])?;
-        self.acnn(self.embedding).check()?;
+        self.network().acnn(self.embedding).check()?;
         require_sizes([
             ("embedding_deviation", self.embedding_deviation),
             ("sentence_loss", self.sentence_loss),
@@ -100,8 +125,44 @@ impl MhcnnConfig {
         ])
     }
 
-    pub(crate) fn acnn(&self, inputs: usize) -> AcnnConfig {
-        AcnnConfig::new(inputs, self.filters).with_widths(self.widths.clone()).with_pooling(self.pooling)
+    /// These settings as those of the network, which leaves only the sentence loss out.
+    pub(super) fn network(&self) -> HierarchyConfig {
+        let field = |section: Section| match section {
+            Section::Title => Field::sentence(section.name()),
+            Section::Authors => Field::names(section.name()),
+            _ => Field::text(section.name()),
+        };
+        HierarchyConfig {
+            fields: Section::ALL.map(field).into(),
+            tokenizer: Tokenizer::Papers,
+            embedding: self.embedding,
+            embedding_deviation: self.embedding_deviation,
+            filters: self.filters,
+            widths: self.widths.clone(),
+            pooling: self.pooling,
+            join: Join::Pooled,
+            lengths: false,
+            phrases: 0,
+            word_vocabulary: self.word_vocabulary,
+            name_vocabulary: self.author_vocabulary,
+            min_count: self.min_count,
+            max_words: self.max_words,
+            max_sentences: self.max_sentences,
+            max_names: self.max_authors,
+            dropout: self.dropout,
+            word_dropout: self.word_dropout,
+            sentence_dropout: self.sentence_dropout,
+            balanced: false,
+            ..HierarchyConfig::new([])
+        }
+    }
+}
+
+impl HierarchyConfig {
+    /// The published MHCNN, over the [`Document`](crate::Document)s that papers convert to. With two classes
+    /// it is the same network as an [`Mhcnn`](crate::Mhcnn) of [`MhcnnConfig::paper`].
+    pub fn mhcnn() -> Self {
+        MhcnnConfig::paper().network()
     }
 }
 

@@ -1,12 +1,13 @@
 //! What MHCNN attended to in one paper.
 
-use attn_cnn::{Ragged, Sequences};
+use attn_cnn::Sequences;
 use burn::module::Module;
-use paper_corpus::Section;
-use paper_train::{BufferLimit, Noise, log_odds_of};
+use paper_text::Section;
+use paper_train::{BufferLimit, Classifier, Noise, log_odds_of};
 
-use crate::batch::{Batch, Part};
-use crate::{EncodedPaper, Mhcnn};
+use super::lexicon::EncodedPaper;
+use super::model::Mhcnn;
+use crate::network::{Part, Source, Weights};
 
 /// A paper's rating, with the weights that the model gave at each level.
 #[derive(Debug, Clone, PartialEq)]
@@ -34,11 +35,11 @@ pub struct SectionAttention {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct SentenceAttention {
-    /// Its place in [`Paper::section`](paper_corpus::Paper::section).
+    /// Its place in [`Paper::section`](paper_text::Paper::section).
     pub index: usize,
     /// Its weight in the section.
     pub weight: f32,
-    /// The weight of each of its [`tokens`](paper_corpus::tokens) that the model read. They sum to one.
+    /// The weight of each of its [`tokens`](paper_text::tokens) that the model read. They sum to one.
     pub words: Vec<f32>,
 }
 
@@ -56,36 +57,33 @@ impl Mhcnn {
     }
 
     fn attend_part(&self, papers: &[&EncodedPaper]) -> Vec<Attention> {
-        let (model, batch) = (self.valid(), Batch::new(papers, self.config(), &mut Noise::none()));
-        let (sentences, over_words) = model.sentence.forward_with_attention(&model.word_input(&batch));
-        let (bodies, over_sentences) =
-            model.section.forward_with_attention(&Ragged::lookup(sentences.clone(), batch.bodies.clone()));
-        let (vectors, over_sections) =
-            model.paper.forward_with_attention(&model.paper_input(&batch, sentences, bodies));
+        let network = self.network.valid();
+        let batch = self.batch(papers, &mut Noise::none());
+        let mut attention = Weights::default();
+        let vectors = network.levels(&batch, Some(&mut attention)).documents;
 
-        let origins: Vec<_> = papers.iter().flat_map(|paper| &paper.origins).collect();
         let sentence = |row: usize, weight: f32| SentenceAttention {
-            index: origins[row].1,
+            index: batch.origins.values()[row].1,
             weight,
-            words: spread(&over_words, row, batch.sentences[row].len()),
+            words: spread(&attention.words, row, batch.sentences[row].len()),
         };
         let section = |(part, &weight): (&Part, &f32)| {
-            let sentences = match part.section {
-                Section::Authors => Vec::new(),
-                Section::Title => vec![sentence(part.row, 1.0)],
-                _ => {
-                    let rows = &batch.bodies[part.row];
-                    let weights = spread(&over_sentences, part.row, rows.len());
+            let sentences = match part.source {
+                Source::Names => Vec::new(),
+                Source::Sentence => vec![sentence(part.row, 1.0)],
+                Source::Text => {
+                    let rows = &batch.texts[part.row];
+                    let weights = spread(&attention.sentences, part.row, rows.len());
                     rows.iter().zip(weights).map(|(&row, weight)| sentence(row as usize, weight)).collect()
                 }
             };
-            SectionAttention { section: part.section, weight, sentences }
+            SectionAttention { section: Section::ALL[part.field], weight, sentences }
         };
         let paper = |(index, log_odds): (usize, f64)| Attention {
             log_odds,
-            sections: batch.papers[index].iter().zip(&over_sections[index]).map(section).collect(),
+            sections: batch.documents[index].iter().zip(&attention.fields[index]).map(section).collect(),
         };
-        log_odds_of(model.head.logits(vectors)).into_iter().enumerate().map(paper).collect()
+        log_odds_of(network.head.forward(vectors)).into_iter().enumerate().map(paper).collect()
     }
 }
 

@@ -1,7 +1,27 @@
-//! Why a model could not be built.
+//! What the models' settings share: their ranges, and their `with_` methods.
 
-/// A bad setting, or stored parameters that do not fit the configuration.
-pub use attn_cnn::Error;
+use attn_cnn::Error;
+
+/// A `with_` method for each of these public fields.
+macro_rules! setters {
+    ($($method:ident => $field:ident: $type:ty,)+) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $method(self, $field: $type) -> Self {
+            Self { $field, ..self }
+        }
+    )+};
+}
+pub(crate) use setters;
+
+pub(crate) fn require_at_most<const N: usize>(sizes: [(&'static str, usize, usize); N]) -> Result<(), Error> {
+    match sizes.into_iter().find(|&(_, size, most)| size > most) {
+        Some((name, size, most)) => {
+            Err(Error::Setting { name, cause: format!("must be at most {most}, but is {size}") })
+        }
+        None => Ok(()),
+    }
+}
 
 pub(crate) fn require_counts<const N: usize>(counts: [(&'static str, usize); N]) -> Result<(), Error> {
     match counts.into_iter().find(|&(_, count)| count == 0) {
