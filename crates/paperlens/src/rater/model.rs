@@ -114,9 +114,9 @@ impl Model {
         Ok(match kind {
             RaterKind::Stacked => Self::Stacked(Stacked::load(file, device)?.into()),
             RaterKind::Mhcnn | RaterKind::MhcnnTuned => {
-                Self::Mhcnn(Mhcnn::load("mhcnn", file, device)?.into())
+                Self::Mhcnn(Mhcnn::restore("mhcnn", file, device)?.into())
             }
-            RaterKind::Flat(_) => Self::Flat(Flat::load("flat", file, device)?.into()),
+            RaterKind::Flat(_) => Self::Flat(Flat::restore("flat", file, device)?.into()),
             RaterKind::Sparse(_) => Self::Sparse(Sparse::load(file)?.into()),
             RaterKind::Random => Self::Random,
         })

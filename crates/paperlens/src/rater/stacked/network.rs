@@ -73,7 +73,7 @@ impl Networks {
         if scales.is_empty() {
             return Err(ModelFileError::damaged("the stack has no neural member"));
         }
-        let load = |(index, scale)| Ok((Mhcnn::load(&format!("mhcnn{index}"), file, device)?, scale));
+        let load = |(index, scale)| Ok((Mhcnn::restore(&format!("mhcnn{index}"), file, device)?, scale));
         scales.into_iter().enumerate().map(load).collect::<std::result::Result<_, _>>().map(Self)
     }
 }
