@@ -52,6 +52,7 @@ fn acnn(backend: Backend) {
 
 fn lstm(backend: Backend) {
     backend.check(24, cases(Just(Kind::Lstm)), |case| agree(backend, &case));
+    backend.check(12, cases(Just(Kind::States)), |case| agree(backend, &case));
 }
 
 fn batches_with_nothing_to_read(backend: Backend) {

@@ -1,18 +1,18 @@
 //! What only wgpu has: an adapter to choose, shaders to compile, and a bus to read over.
 
-use std::ffi::OsStr;
-use std::process::Command;
+use std::path::Path;
 use std::sync::Mutex;
 
 use attn_cnn::{EmbeddingConfig, GridConvConfig, Kernels, Matching, ParamSource};
 use burn::backend::DispatchDevice;
-use burn::tensor::{Device, Tensor};
+use burn::tensor::{Device, DeviceKind, Tensor};
 use cubecl::MemoryScope;
 use matchpyramid::{MatchPyramid, MatchPyramidConfig, Similarity};
 use paper_corpus::Section;
 use paper_train::{Adam, Classifier, DeviceChoice, Noise, cross_entropy};
 use serde_json::json;
 
+use crate::in_burn::{EveryLayer, alone};
 use crate::support::layer::{Case, Form, Kind, POOLINGS, every_kind, large};
 use crate::support::papers::{FLAT_KINDS, Model, corpus, flat, flat_config, mhcnn, mhcnn_config};
 use crate::support::{Backend, assert_close, assert_gradients_close, values};
@@ -73,20 +73,6 @@ fn many_grids_match_the_cpu() {
     assert_gradients_close(&actual.1, &expected.1);
 }
 
-/// Runs the calling test again in a process of its own, and `body` only there. A process has one adapter, one
-/// cache of shaders and one logger.
-fn alone(environment: &[(&str, &OsStr)], body: impl FnOnce()) {
-    const MARK: &str = "PAPERLENS_TEST_IS_ALONE";
-    if std::env::var_os(MARK).is_some() {
-        return body();
-    }
-    let mut command = Command::new(std::env::current_exe().unwrap());
-    command.args(["--exact", std::thread::current().name().unwrap()]).env(MARK, "1");
-    let output = command.envs(environment.iter().copied()).output().unwrap();
-    let text = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success() && text.contains("1 passed"), "{text}");
-}
-
 #[test]
 fn auto_takes_the_adapter_only_if_it_is_a_real_gpu() {
     let [auto, cpu, wgpu] =
@@ -94,6 +80,16 @@ fn auto_takes_the_adapter_only_if_it_is_a_real_gpu() {
     let name = wgpu.identity().unwrap().name;
     let is_software = ["llvmpipe", "SwiftShader", "Basic Render"].iter().any(|known| name.contains(known));
     assert_eq!(auto, if is_software { cpu } else { wgpu }, "the adapter is {name}");
+}
+
+#[test]
+fn a_device_is_chosen_after_the_application_has_used_the_gpu() {
+    alone(&[], || {
+        let theirs = Tensor::<1>::from_data([1.0, 2.0], &Device::wgpu(DeviceKind::DefaultDevice));
+        let ours = Tensor::<1>::from_data([3.0, 5.0], &DeviceChoice::Wgpu.open().unwrap());
+        assert_eq!(values(theirs + ours), [4.0, 7.0]);
+        auto_takes_the_adapter_only_if_it_is_a_real_gpu();
+    });
 }
 
 #[test]
@@ -130,6 +126,43 @@ impl log::Log for Shaders {
     fn flush(&self) {}
 }
 
+fn log_shaders() {
+    log::set_logger(&SHADERS).unwrap();
+    log::set_max_level(log::LevelFilter::Trace);
+}
+
+/// The names of the kernels that the source files under `path` can launch.
+fn kernels_in(path: &Path) -> Vec<String> {
+    if path.is_dir() {
+        return path.read_dir().unwrap().flat_map(|entry| kernels_in(&entry.unwrap().path())).collect();
+    }
+    let source = std::fs::read_to_string(path).unwrap();
+    let name = |rest: &str| rest.split_once("fn ").unwrap().1.split(['(', '<']).next().unwrap().to_owned();
+    source.split("#[cube(launch").skip(1).map(name).collect()
+}
+
+#[test]
+#[cfg_attr(feature = "vulkan", ignore = "CubeCL logs only WGSL shaders")]
+fn our_shaders_run_under_checkpointing_and_never_under_portable() {
+    alone(&[], || {
+        log_shaders();
+        let all = kernels_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/attn-cnn/src/kernels/gpu"));
+        let ours_in_a_step = |device: Device, kernels| {
+            EveryLayer::new(0, &device, kernels).0.trained(1);
+            device.sync().unwrap();
+            let compiled = std::mem::take(&mut *SHADERS.0.lock().unwrap());
+            Vec::from_iter(
+                all.iter().filter(|name| compiled.iter().any(|line| line.contains(&format!("`{name}`")))),
+            )
+        };
+        assert_eq!(ours_in_a_step(Backend::Wgpu.device(), Kernels::Portable), Vec::<&String>::new());
+        let ours = ours_in_a_step(Backend::Wgpu.device().gradient_checkpointing(), Kernels::Auto);
+        for name in ["attend", "run_backward", "weigh", "compare", "find_maxima", "sum_losses", "step"] {
+            assert!(ours.iter().any(|&found| found == name), "{name} is not among {ours:?}");
+        }
+    });
+}
+
 /// Every read passes through a staging buffer, and CubeCL keeps those.
 fn has_read_back(device: &Device) -> bool {
     let device = device.clone().without_autodiff();
@@ -160,8 +193,7 @@ fn stays_on_the_device<M: Classifier>(what: &str, mut model: M, examples: &[M::E
 #[cfg_attr(feature = "vulkan", ignore = "CubeCL logs only WGSL shaders")]
 fn training_reads_nothing_back_and_compiles_only_in_its_first_step() {
     alone(&[], || {
-        log::set_logger(&SHADERS).unwrap();
-        log::set_max_level(log::LevelFilter::Trace);
+        log_shaders();
         let (papers, device) = (corpus(80, 4, 40, 0), Backend::Wgpu.device());
 
         let noise =

@@ -3,11 +3,12 @@
 use attn_cnn::{AcnnConfig, Embedding, EmbeddingConfig, Kernels, LstmConfig, PoolingConfig, PoolingKind};
 use attn_cnn::{ParamSource, Ragged, Sequences, linear};
 use burn::module::Module;
-use burn::tensor::{DType, Tensor};
+use burn::tensor::{DType, Tensor, TensorData};
 use paper_train::Adam;
+use safetensors::SafeTensors;
 
 use crate::support::layer::{Case, Form, Kind, POOLINGS, every_kind, large};
-use crate::support::{Backend, Named, assert_all_close, assert_close, values};
+use crate::support::{Backend, Named, assert_all_close, assert_close, floats, values};
 
 fn small(kind: Kind) -> Case {
     Case { lengths: vec![5, 0, 1, 9], ..large(kind, Form::Ids(11)) }
@@ -73,6 +74,45 @@ fn attention_survives_huge_scores(backend: Backend) {
     assert_close("attention", attention.values(), &[0.0, 1.0, 0.5, 0.5]);
 }
 
+/// The tensors that `tests/fixtures/lstm.py` wrote under `prefix`.
+fn from_pytorch(prefix: &str) -> Named {
+    let file = SafeTensors::deserialize(include_bytes!("../fixtures/lstm.safetensors")).unwrap();
+    let mut named = Named::new();
+    for (name, view) in file.iter() {
+        let data = TensorData::from_bytes_vec(view.data().to_vec(), view.shape().to_vec(), DType::F32);
+        named.extend(name.strip_prefix(prefix).map(|name| (name.to_owned(), data)));
+    }
+    named
+}
+
+fn lstm_states_and_directions_match_pytorch(backend: Backend) {
+    let device = backend.device();
+    let mut lengths = Vec::from_iter(from_pytorch("")["lengths"].iter::<f32>().map(|length| length as usize));
+    // PyTorch refuses an empty sequence. It has no states, so it changes none.
+    let with_empty = [&lengths[..2], &[0], &lengths[2..]].concat();
+    for case in ["both ways, last", "both ways, every", "one way, every"] {
+        let every = case.ends_with("every");
+        if every {
+            lengths.clone_from(&with_empty);
+        }
+        let expected = from_pytorch(&format!("{case}/"));
+        let mut source = ParamSource::stored(from_pytorch(&format!("{case}/weights/")), &device);
+        let config = LstmConfig::new(3, 5).with_bidirectional(case.starts_with("both"));
+        let lstm = config.build("lstm", &mut source).unwrap().with_kernels(backend.kernels());
+        let leaf = Tensor::from_data(expected["input"].clone(), &device).require_grad();
+        let input = Ragged::new(leaf.clone(), lengths.iter().copied());
+        assert!(lstm.states(&input).lengths().eq(input.lengths()));
+
+        let output = if every { lstm.states(&input).values() } else { lstm.forward(&input) };
+        assert_eq!(output.dims()[1], config.outputs());
+        let all = (output.clone() * Tensor::from_data(expected["above"].clone(), &device)).sum().backward();
+        assert_close(case, &values(output), &floats(&expected["output"]));
+        let mut gradients = source.finish().unwrap().gradients(&lstm, &all);
+        gradients.insert("input".into(), leaf.grad(&all).unwrap().into_data());
+        assert_all_close(case, &gradients, &from_pytorch(&format!("{case}/gradients/")));
+    }
+}
+
 #[derive(Module, Debug)]
 struct Reader {
     words: Embedding,
@@ -131,6 +171,7 @@ on_each_backend!(
     linear_by_hand,
     weighted_sum_by_hand,
     attention_survives_huge_scores,
+    lstm_states_and_directions_match_pytorch,
     frozen_layers_stay_and_the_others_learn,
     input_without_autodiff_still_trains_the_layer,
     gradient_checkpointing_changes_nothing,
@@ -138,12 +179,14 @@ on_each_backend!(
 
 /// The two paths round differently, which tells them apart. Were they one, their agreement would be empty.
 #[test]
-fn flex_runs_the_fused_kernels_except_under_checkpointing() {
-    for case in [Kind::Acnn(POOLINGS[0], vec![3]), Kind::Pooling(POOLINGS[0]), Kind::Lstm].map(small) {
-        let portable = case.run(Backend::Portable).output;
-        assert_ne!(case.run(Backend::Fused).output, portable);
+fn flex_runs_the_fused_kernels_even_under_checkpointing() {
+    for case in
+        [Kind::Acnn(POOLINGS[0], vec![3]), Kind::Pooling(POOLINGS[0]), Kind::Lstm, Kind::States].map(small)
+    {
+        let fused = case.run(Backend::Fused);
+        assert_ne!(fused.output, case.run(Backend::Portable).output);
         let checkpointing = Backend::Fused.device().gradient_checkpointing();
-        assert_eq!(case.run_on(&checkpointing, Kernels::Auto, 1.0).output, portable);
+        assert_eq!(case.run_on(&checkpointing, Kernels::Auto, 1.0), fused);
     }
 }
 

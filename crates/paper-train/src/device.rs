@@ -73,17 +73,24 @@ pub(crate) fn is_cpu(device: &Device) -> bool {
         .any(|cpu| cpu.open().is_ok_and(|cpu| cpu == *device))
 }
 
-/// The default adapter and whether it is a software one. A process can register it only once.
+/// The default adapter and whether it is a software one. Looking for it is slow, so the answer is kept.
 #[cfg(feature = "wgpu")]
 fn wgpu_adapter() -> &'static Result<(Device, bool), String> {
-    use burn::tensor::wgpu::wgpu::DeviceType;
+    use burn::tensor::DeviceKind;
+    use burn::tensor::wgpu::WgpuInitError;
 
     static ADAPTER: std::sync::OnceLock<Result<(Device, bool), String>> = std::sync::OnceLock::new();
     ADAPTER.get_or_init(|| {
-        let (device, setup) = Device::wgpu_options()
-            .init_with_setup()
-            .map_err(|error| format!("it needs a GPU with a Vulkan, Metal or DirectX 12 driver ({error})"))?;
-        Ok((device, setup.adapter.get_info().device_type == DeviceType::Cpu))
+        let device = match Device::wgpu_options().init() {
+            Ok(device) => device,
+            // A process registers an adapter once, and the application was first.
+            Err(WgpuInitError::Registration { .. }) => Device::wgpu(DeviceKind::DefaultDevice),
+            Err(error) => {
+                return Err(format!("it needs a GPU with a Vulkan, Metal or DirectX 12 driver ({error})"));
+            }
+        };
+        let is_software = device.identity().is_some_and(|identity| identity.physical.is_none());
+        Ok((device, is_software))
     })
 }
 

@@ -1,6 +1,5 @@
 #![doc = include_str!("../README.md")]
 
-mod adam;
 mod classifier;
 mod config;
 mod cross_entropy;
@@ -17,7 +16,7 @@ pub mod objectives;
 mod predictor;
 mod trainer;
 
-pub use adam::Adam;
+pub use attn_cnn::Adam;
 pub use classifier::{Classifier, log_odds_of, probability};
 pub use config::{Selection, TrainConfig};
 pub use cross_entropy::cross_entropy;

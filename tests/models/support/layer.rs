@@ -13,10 +13,14 @@ use super::{Backend, Named, assert_close, assert_gradients_close, floats};
 
 #[derive(Debug, Clone)]
 pub enum Kind {
-    Conv { width: usize },
+    Conv {
+        width: usize,
+    },
     Pooling(PoolingKind),
     Acnn(PoolingKind, Vec<usize>),
     Lstm,
+    /// Every state of an LSTM in both directions.
+    States,
 }
 
 /// How the input reaches the layer.
@@ -47,7 +51,7 @@ pub const POOLINGS: [PoolingKind; 3] = [PoolingKind::Attentive, PoolingKind::Mea
 /// One layer of each kind.
 pub fn every_kind() -> impl Iterator<Item = Kind> {
     let pooled = POOLINGS.into_iter().flat_map(|kind| [Kind::Pooling(kind), Kind::Acnn(kind, vec![3, 1])]);
-    pooled.chain([Kind::Conv { width: 3 }, Kind::Lstm])
+    pooled.chain([Kind::Conv { width: 3 }, Kind::Lstm, Kind::States])
 }
 
 /// Thousands of windows and of distinct rows, which the kernels share out among threads.
@@ -100,6 +104,9 @@ impl Case {
         let (leaf, input) = self.input(&mut rng, device, scale);
         let (output, attention) = match &layer {
             Layer::Conv(conv) => (conv.forward(&input).values(), Vec::new()),
+            Layer::Lstm(lstm) if matches!(self.kind, Kind::States) => {
+                (lstm.states(&input).values(), Vec::new())
+            }
             Layer::Lstm(lstm) => (lstm.forward(&input), Vec::new()),
             Layer::Acnn(acnn) => acnn.forward_with_attention(&input),
             Layer::Pooling(pooling) => {
@@ -150,7 +157,8 @@ impl Case {
                 .with_widths(widths)
                 .build("acnn", source)
                 .map(|layer| Layer::Acnn(layer.with_kernels(kernels))),
-            Kind::Lstm => LstmConfig::new(inputs, outputs)
+            Kind::Lstm | Kind::States => LstmConfig::new(inputs, outputs)
+                .with_bidirectional(matches!(self.kind, Kind::States))
                 .build("lstm", source)
                 .map(|layer| Layer::Lstm(layer.with_kernels(kernels))),
         };

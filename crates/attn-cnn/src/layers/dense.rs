@@ -2,14 +2,17 @@
 
 use burn::module::{Module, Param};
 use burn::tensor::Tensor;
+use serde::{Deserialize, Serialize};
 
-use crate::encode::on_gpu;
 use crate::error::require_positive;
-use crate::portable::zeros_as;
+use crate::kernels::on_gpu;
+use crate::kernels::portable::zeros_as;
+use crate::layers::config::layer_config;
 use crate::{Error, Init, Kernels, ParamSource};
 
 /// Settings of a [`Dense`].
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DenseConfig {
     /// The size of the input vectors.
@@ -17,6 +20,8 @@ pub struct DenseConfig {
     /// The size of the output vectors.
     pub outputs: usize,
 }
+
+layer_config!(DenseConfig => Dense, "dense", { with_inputs(inputs: usize), with_outputs(outputs: usize) });
 
 impl DenseConfig {
     /// From vectors of `inputs` values to vectors of `outputs`.

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use burn::module::Param;
-use burn::tensor::{Device, Tensor, TensorData};
+use burn::tensor::{DType, Device, Distribution, Tensor, TensorData};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
+use serde::{Deserialize, Serialize};
 
 use super::names::ParamNames;
 use crate::Error;
@@ -15,7 +16,8 @@ use crate::Error;
 const MOST_VALUES: usize = 1 << 30;
 
 /// How a new parameter's values are drawn.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Init {
     /// Every value is this one.
@@ -42,6 +44,13 @@ impl ParamSource {
     /// Draws every parameter at random.
     pub fn seeded(seed: u64, device: &Device) -> Self {
         Self { seed: Some(seed), ..Self::stored(BTreeMap::new(), device) }
+    }
+
+    /// Draws every parameter at random, from a seed that burn's generator gives. So `device.seed` repeats it.
+    pub fn random(device: &Device) -> Self {
+        let digits = Tensor::<1>::random([4], Distribution::Uniform(0.0, 65536.0), (device, DType::F32));
+        let seed = digits.into_data().iter::<f32>().fold(0, |seed, digit| seed << 16 | digit as u64);
+        Self::seeded(seed, device)
     }
 
     /// Takes every parameter from `values`, such as those of [`ParamNames::values`].

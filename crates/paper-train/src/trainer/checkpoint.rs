@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use attn_cnn::Moments;
 use burn::module::Module;
 use burn::tensor::TensorData;
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use super::course::{Course, finite};
 use super::parameters::{Named, Parameter, weights_of, with_weights};
 use super::run::Run;
-use crate::adam::Moments;
 use crate::{Error, History, ModelFile, ModelFileError, TrainConfig};
 
 /// Where a [`Trainer`](crate::Trainer) puts its checkpoints.
