@@ -1,6 +1,6 @@
 //! LaTeX through the public `Reader`, from bytes to sentences, on one thread.
 //!
-//! With `PAPERLENS_SHARED` set, the papers are the real ones of its `latex/real` that are whole in one
+//! If `PAPERLENS_LATEX` names a folder of projects, the papers are those of them that are whole in one
 //! file, so that every byte counted is read. Otherwise the paper is synthetic.
 
 use std::hint::black_box;
@@ -40,17 +40,17 @@ fn synthetic_paper(sections: usize) -> Vec<u8> {
     [PREAMBLE, &SECTION.repeat(sections), r"\end{document}"].concat().into_bytes()
 }
 
-fn real_papers(shared: &Path) -> Vec<Vec<u8>> {
+fn real_papers(projects: &Path) -> Vec<Vec<u8>> {
     let entries =
         |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let files = entries(&shared.join("latex/real")).flat_map(|paper| entries(&paper));
+    let files = entries(projects).flat_map(|paper| entries(&paper));
     let texts = files.filter_map(|file| fs::read_to_string(file).ok());
     let is_whole = |text: &String| {
         let has = |command| text.lines().any(|line| line.trim_start().starts_with(command));
         has(r"\begin{abstract}") && has(r"\end{document}") && !has(r"\input")
     };
     let papers: Vec<_> = texts.filter(is_whole).map(String::into_bytes).collect();
-    assert!(!papers.is_empty(), "{} holds no papers in latex/real", shared.display());
+    assert!(!papers.is_empty(), "{} holds no paper that is whole in one file", projects.display());
     papers
 }
 
@@ -59,8 +59,8 @@ fn read(paper: &[u8]) {
 }
 
 fn throughput(criterion: &mut Criterion) {
-    let (name, papers) = match env::var_os("PAPERLENS_SHARED") {
-        Some(shared) => ("real", real_papers(Path::new(&shared))),
+    let (name, papers) = match env::var_os("PAPERLENS_LATEX") {
+        Some(projects) => ("real", real_papers(Path::new(&projects))),
         None => ("synthetic", vec![synthetic_paper(SECTIONS[0])]),
     };
     let mut group = criterion.benchmark_group("latex");

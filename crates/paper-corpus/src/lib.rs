@@ -1,38 +1,26 @@
 #![doc = include_str!("../README.md")]
 
-mod check;
 mod corpus;
-mod decode;
-mod formats;
-pub mod iclr;
-mod labels;
-mod latex;
-mod limits;
-pub mod msrp;
-mod outline;
-mod pair;
-mod project;
+mod datasets;
 #[cfg(test)]
 mod properties;
-mod reader;
-mod records;
-mod repair;
-pub mod scisumm;
+mod read;
 mod segment;
+mod spreadsheet;
 
-pub use check::{Check, Duplicate, Giveaway, ModelLimits, SectionSummary, Sign};
-pub use corpus::{Conversion, Corpus, Event, Parts, ROUNDS};
-pub use decode::read_text;
-pub use labels::Labels;
-pub use limits::Limits;
-pub use pair::SentencePair;
+pub use corpus::check::{Check, Duplicate, Giveaway, ModelLimits, SectionSummary, Sign};
+pub use corpus::{Conversion, Corpus, Event, Labels, Parts, ROUNDS};
+pub use datasets::pair::SentencePair;
+pub use datasets::repair::{Repair, Repaired};
+pub use datasets::table_set::TableSet;
+pub use datasets::{iclr, msrp, scisumm, trec, wikiqa};
 pub use paper_text::{
     Draft, Error, PREPROCESSING_VERSION, Paper, Place, Result, Section, Split, Token, Tokenizer, Vocabulary,
     WordVectors, author_key, fold_to_ascii, placeholder, sentences, stem, tokens, write_atomically,
 };
-pub use reader::Reader;
-#[doc(hidden)]
-pub use records::table::spreadsheet_text;
-pub use repair::{Repair, Repaired};
-pub(crate) use segment::segment;
+pub use read::decode::read_text;
+pub use read::limits::Limits;
+pub use read::reader::Reader;
+pub use read::records::table::{Row, Table};
 pub use segment::{DropReason, HeadingRules, PlacedHeading, Placement, Segmented};
+pub use spreadsheet::spreadsheet_text;

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::formats::{plain_text, science_parse};
+use crate::read::{plain_text, science_parse};
 use crate::segment::segment;
 use crate::{HeadingRules, Place, Section};
 

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::{Admission, Corpus, write_line};
-use crate::reader::detect::paper_id;
-use crate::reader::folder::Expectation;
+use super::papers::{Admission, Corpus, write_line};
+use crate::read::files::paper_id;
+use crate::read::folder::Expectation;
 use crate::{Error, Labels, Paper, Place, Reader, Result, Segmented, write_atomically};
 
 /// What became of one paper on its way into a corpus.

@@ -1,17 +1,21 @@
 //! Sorts an outline's text into the seven sections.
 
+mod drop_reason;
+pub(crate) mod outline;
 mod placement;
 mod rules;
 mod run_in;
 
+pub use drop_reason::DropReason;
+pub use placement::Placement;
 pub(crate) use placement::place;
-pub use placement::{DropReason, Placement};
 pub use rules::HeadingRules;
 pub(crate) use rules::Role;
 
-use crate::outline::{Block, Outline};
-use crate::{Paper, Section};
 use paper_text::prose::{self, normalise_title};
+
+use crate::segment::outline::{Block, Outline};
+use crate::{Paper, Section};
 
 /// Text before the first heading that is shorter than this is front matter, not prose.
 const SHORTEST_LEAD: usize = 200;

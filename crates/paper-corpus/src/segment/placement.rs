@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use super::drop_reason::DropReason;
 use super::rules::{HeadingRules, Role};
 use crate::Section;
-use crate::outline::Block;
+use crate::segment::outline::Block;
 
 /// Where the text under a heading went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,40 +15,6 @@ pub enum Placement {
     Section(Section),
     /// Into none.
     Dropped(DropReason),
-}
-
-/// Why no section holds a heading's text.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DropReason {
-    /// Keywords, highlights or a table of contents.
-    FrontMatter,
-    /// Thanks, which often give away that a paper was accepted.
-    Acknowledgements,
-    /// A statement on ethics, reproducibility, funding, availability or the like.
-    Statement,
-    /// A venue's checklist.
-    Checklist,
-    /// The bibliography.
-    References,
-    /// An appendix, or whatever else follows the body.
-    Appendix,
-    /// A rule given to [`HeadingRules::discard`].
-    Rule,
-}
-
-impl fmt::Display for DropReason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::FrontMatter => "front matter",
-            Self::Acknowledgements => "acknowledgements",
-            Self::Statement => "statement",
-            Self::Checklist => "checklist",
-            Self::References => "references",
-            Self::Appendix => "appendix",
-            Self::Rule => "by rule",
-        })
-    }
 }
 
 /// `methods`, or `dropped (appendix)`.

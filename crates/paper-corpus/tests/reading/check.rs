@@ -99,10 +99,10 @@ fn clean_corpora_raise_no_alarm() {
 }
 
 #[test]
-#[ignore = "needs PAPERLENS_SHARED"]
+#[ignore = "needs PAPERLENS_DOCLING"]
 fn real_docling_papers_keep_their_sections_and_lose_their_checklists() {
-    let shared = std::path::PathBuf::from(std::env::var_os("PAPERLENS_SHARED").unwrap());
-    let corpus = Corpus::read(shared.join("data/samples/markdown")).unwrap();
+    let folder = std::env::var_os("PAPERLENS_DOCLING").expect("PAPERLENS_DOCLING is not set");
+    let corpus = Corpus::read(folder).unwrap();
     // Counted in the files.
     assert_eq!(corpus.papers().iter().map(|paper| paper.authors.len()).collect::<Vec<_>>(), [3, 3, 6, 18]);
     assert!(corpus.check(ModelLimits::default()).sections.iter().all(|section| section.share == 1.0));

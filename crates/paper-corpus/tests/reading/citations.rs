@@ -190,20 +190,15 @@ fn negatives_are_neighbours_or_come_from_the_opening() {
     assert_eq!(spelled(Negatives::N4), "+1-0-2-3+4-2-3-5");
 }
 
-/// Unpacks a shared archive, and returns the folder `OWNER/REPO/COMMIT`.
-pub fn unpacked(name: &str, scratch: &Scratch) -> PathBuf {
-    let shared = PathBuf::from(std::env::var_os("PAPERLENS_SHARED").expect("PAPERLENS_SHARED is not set"));
-    let mut tar = std::process::Command::new("tar");
-    tar.arg("-xf").arg(shared.join(format!("data/{name}.tar.xz"))).arg("-C").arg(scratch.path(""));
-    assert!(tar.status().unwrap().success());
-    (0..3).fold(scratch.path(""), |folder, _| folder.read_dir().unwrap().next().unwrap().unwrap().path())
+/// A data set in the folder that `paperlens data fetch NAME --out FOLDER` filled.
+pub fn fetched(name: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("PAPERLENS_DATA").expect("PAPERLENS_DATA is not set")).join(name)
 }
 
 #[test]
-#[ignore = "needs PAPERLENS_SHARED"]
+#[ignore = "needs PAPERLENS_DATA"]
 fn the_real_topics_are_whole() {
-    let scratch = Scratch::new();
-    let folder = unpacked("scisumm", &scratch);
+    let folder = fetched("scisumm");
     let [training, test] = [scisumm::read_training(&folder).unwrap(), scisumm::read_test(&folder).unwrap()];
     let sizes = |topics: &[Topic]| {
         let sum = |count: fn(&Topic) -> usize| topics.iter().map(count).sum();
@@ -224,10 +219,9 @@ fn the_real_topics_are_whole() {
 }
 
 #[test]
-#[ignore = "needs PAPERLENS_SHARED"]
+#[ignore = "needs PAPERLENS_DATA"]
 fn the_real_paraphrases_are_whole() {
-    let scratch = Scratch::new();
-    let folder = unpacked("msrp", &scratch);
+    let folder = fetched("msrp");
     let sizes = [msrp::read_training(&folder), msrp::read_test(&folder)].map(|read| {
         let pairs = read.unwrap().value;
         (pairs.len(), pairs.iter().filter(|pair| pair.matches).count())

@@ -10,6 +10,7 @@ mod mutation;
 mod records;
 mod saved_files;
 mod scoring;
+mod tables;
 
 use std::fs;
 use std::path::{Path, PathBuf};

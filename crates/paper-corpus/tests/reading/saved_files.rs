@@ -11,7 +11,7 @@ fn as_saved(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let mut files = vec![
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         marked.into_bytes(),
         text.replace('\n', "\r").into_bytes(),
         format!("\n\n{}", text.trim_end()).into_bytes(),
@@ -42,6 +42,17 @@ fn a_guessed_encoding_is_said_once_a_file() {
     let warnings: Vec<_> =
         read.flat_map(|found| found.unwrap().warnings).map(|text| scratch.short(text)).collect();
     assert_eq!(warnings, ["t.csv: the text is not valid UTF-8, and was read as Windows-1252"]);
+}
+
+#[test]
+fn a_root_in_two_encodings_is_never_passed_over_in_silence() {
+    let scratch = Scratch::new();
+    scratch.write("p/main.tex", [crate::latex("Café").as_bytes(), b"% caf\xE9\n"].concat());
+    let refusal = scratch.short(Reader::default().read_paper(scratch.path("p")).unwrap_err());
+    assert!(refusal.starts_with("p/main.tex:7: the text is UTF-8 in places"), "{refusal}");
+    scratch.write("p/supplement.tex", crate::latex("Supplement"));
+    let warnings = Reader::default().read_paper(scratch.path("p")).unwrap().warnings;
+    assert!(warnings.iter().any(|warning| warning.contains("main.tex:7")), "{warnings:?}");
 }
 
 #[test]

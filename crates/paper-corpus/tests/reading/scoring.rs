@@ -4,7 +4,7 @@ use paper_corpus::Section;
 use paper_corpus::scisumm::{self, Answer, Citance, Counts, Facet, Mode, Reference, Sentence, Sheet, Topic};
 
 use crate::Scratch;
-use crate::citations::unpacked;
+use crate::citations::fetched;
 
 pub const HEADER: &str =
     "Citance Number,Reference Article,Citing Article,Reference Offset,Reference Text,Discourse Facet\n";
@@ -106,10 +106,9 @@ fn rouge_clips_repeats_and_pools_the_humans() {
 }
 
 #[test]
-#[ignore = "needs PAPERLENS_SHARED"]
+#[ignore = "needs PAPERLENS_DATA"]
 fn a_real_run_gets_its_official_scores() {
-    let scratch = Scratch::new();
-    let folder = unpacked("scisumm", &scratch);
+    let folder = fetched("scisumm");
     let gold = scisumm::read_gold(&folder).unwrap().value;
     let run = folder.join("CLSciSumm_2020_Evaluation/49-uniHD/runs/intersection_2_field");
     let run = scisumm::read_run(run, &gold).unwrap().value;

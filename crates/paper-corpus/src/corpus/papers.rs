@@ -1,0 +1,125 @@
+//! A set of papers, and its file.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+use sha2::{Digest, Sha256};
+
+use crate::read::files::paper_id;
+use crate::read::folder::Expectation;
+use crate::{Error, Paper, Place, Reader, Result, write_atomically};
+
+/// Papers with distinct ids, of which all or none have a fixed [`Split`](crate::Split).
+#[derive(Debug, Clone)]
+pub struct Corpus {
+    name: String,
+    pub(super) papers: Vec<Paper>,
+    /// The corpus as a whole, and each paper, for messages.
+    pub(super) source: Place,
+    pub(super) places: Vec<Place>,
+}
+
+impl Corpus {
+    /// A corpus of papers that are already in memory. Messages call it `name`.
+    ///
+    /// # Errors
+    /// If there are no papers, an id recurs, or only some papers have a split.
+    pub fn new(name: impl Into<String>, papers: Vec<Paper>) -> Result<Self> {
+        let name = name.into();
+        let places = (1..=papers.len()).map(|line| Place::line(&name, line)).collect();
+        Self { source: Place::file(&name), name, papers, places }.checked()
+    }
+
+    /// Reads a corpus in any format that [`Reader`] knows, and names it after the file.
+    ///
+    /// [`Reader::read_corpus`] also reports warnings, and goes on past a bad paper.
+    ///
+    /// # Errors
+    /// At the first paper that cannot be read, and as [`Corpus::new`].
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let found = Reader::default().placed(vec![path.into()], Expectation::of_many());
+        Self::gather(path, found.map(|found| found.map(|(place, segmented)| (place, segmented.paper))))
+    }
+
+    pub(super) fn gather(path: &Path, found: impl Iterator<Item = Result<(Place, Paper)>>) -> Result<Self> {
+        let (places, papers) = found.collect::<Result<_>>()?;
+        Self { name: paper_id(path), papers, source: Place::file(path), places }.checked()
+    }
+
+    fn checked(self) -> Result<Self> {
+        if self.papers.is_empty() {
+            return Err(Error::invalid(self.source, "the corpus has no papers"));
+        }
+        let mut admission = Admission::default();
+        self.papers.iter().zip(&self.places).try_for_each(|(paper, place)| admission.admit(paper, place))?;
+        Ok(self)
+    }
+
+    /// Writes the corpus as JSON Lines, atomically.
+    ///
+    /// # Errors
+    /// As [`write_atomically`].
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_atomically(path, |out| self.papers.iter().try_for_each(|paper| write_line(out, paper)))
+    }
+
+    /// The corpus's name: its file's, without the extension.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The papers, in the order they were read.
+    pub fn papers(&self) -> &[Paper] {
+        &self.papers
+    }
+
+    /// Gives the papers back, for example to filter them into a new corpus.
+    pub fn into_papers(self) -> Vec<Paper> {
+        self.papers
+    }
+
+    /// The SHA-256, in hexadecimal, of the file that [`Corpus::write`] writes.
+    pub fn hash(&self) -> String {
+        let (mut hasher, mut line) = (Sha256::new(), Vec::new());
+        for paper in &self.papers {
+            line.clear();
+            write_line(&mut line, paper).expect("writing to memory cannot fail");
+            hasher.update(&line);
+        }
+        hex::encode(hasher.finalize())
+    }
+}
+
+pub(super) fn write_line(out: &mut dyn Write, paper: &Paper) -> io::Result<()> {
+    let mut line = serde_json::to_vec(paper)?;
+    line.push(b'\n');
+    out.write_all(&line)
+}
+
+/// Decides, one paper at a time, which may stand in one corpus.
+#[derive(Default)]
+pub(super) struct Admission {
+    seen: FxHashMap<String, Place>,
+    /// The first paper's id, and whether it has a split.
+    first: Option<(String, bool)>,
+}
+
+impl Admission {
+    pub fn admit(&mut self, paper: &Paper, place: &Place) -> Result<()> {
+        let refuse = |cause: String| Err(Error::invalid(place.clone(), cause));
+        if let Some(earlier) = self.seen.get(&paper.id) {
+            return refuse(format!("duplicate id `{}`, first used at {earlier}", paper.id));
+        }
+        let (first, has_split) = self.first.get_or_insert_with(|| (paper.id.clone(), paper.split.is_some()));
+        if paper.split.is_some() != *has_split {
+            let (with, without) = if *has_split { (&*first, &paper.id) } else { (&paper.id, &*first) };
+            return refuse(format!(
+                "paper `{with}` has a `split` and paper `{without}` has none; give one to every paper or to none"
+            ));
+        }
+        self.seen.insert(paper.id.clone(), place.clone());
+        Ok(())
+    }
+}

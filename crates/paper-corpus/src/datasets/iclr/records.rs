@@ -1,0 +1,58 @@
+//! OpenReview's records, as Paper Copilot and two tables of abstracts hold them.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use crate::datasets::sources::{Sources, read_json};
+use crate::{Error, Place, Result, read_text};
+
+/// Papers that were withdrawn, rejected unread or sent to the workshop have no decision.
+const DECISIONS: [(&str, bool); 5] =
+    [("poster", true), ("oral", true), ("spotlight", true), ("talk", true), ("reject", false)];
+
+#[derive(Deserialize)]
+pub(super) struct Record {
+    pub id: String,
+    pub title: String,
+    /// Names between semicolons.
+    #[serde(default)]
+    pub author: String,
+    pub status: String,
+    pub r#abstract: Option<String>,
+}
+
+pub(super) fn of_year(sources: &Sources, year: u16) -> Result<Vec<Record>> {
+    read_json(sources.file(&format!("iclr{year}.json"))?)
+}
+
+/// Reads "Poster" and "Accept (Poster)" alike.
+pub(super) fn decision(status: &str) -> Option<bool> {
+    let status = status.trim_start_matches("Accept (").trim_end_matches(')');
+    DECISIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(status)).map(|&(_, accepted)| accepted)
+}
+
+pub(super) fn title_key(title: &str) -> String {
+    title.to_lowercase().chars().filter(char::is_ascii_alphanumeric).collect()
+}
+
+/// A table's abstracts by paper id or, if it has no ids, by [`title_key`].
+pub(super) fn abstracts(path: &Path) -> Result<FxHashMap<String, String>> {
+    #[derive(Deserialize)]
+    struct Row {
+        paper_id: Option<String>,
+        title: String,
+        r#abstract: String,
+    }
+    let text = read_text(path)?;
+    let mut table = csv::ReaderBuilder::new().delimiter(b'\t').from_reader(text.as_bytes());
+    let entry = |row: csv::Result<Row>| match row {
+        Ok(row) => Ok((row.paper_id.unwrap_or_else(|| title_key(&row.title)), row.r#abstract)),
+        Err(cause) => {
+            let line = cause.position().map_or(1, |position| position.line() as usize);
+            Err(Error::invalid(Place::line(path, line), cause.to_string()))
+        }
+    };
+    table.deserialize().map(entry).collect()
+}

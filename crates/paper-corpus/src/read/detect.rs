@@ -1,0 +1,101 @@
+//! A file's format, by its content first and its extension second.
+
+use std::path::Path;
+
+use paper_text::record::Field;
+
+use super::decode::{preview, unpasted};
+use super::files::{HEAD_BYTES, extension};
+use super::foreign::refuse_foreign;
+use crate::Section;
+use crate::read::markdown;
+use crate::read::records::header::Header;
+use crate::read::records::json::Layout;
+use crate::read::{latex, project};
+
+/// A format that holds one paper.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Document {
+    /// A file, a folder or an archive.
+    Latex,
+    Markdown,
+    Tei,
+    PlainText,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Format {
+    Document(Document),
+    Json(Layout),
+    Table(Header),
+}
+
+/// PyMuPDF's Markdown keeps the PDF's lines and marks few of its headings, so it is read as plain text.
+const PAGE_BREAK: &str = "\n\n\n-----\n\n";
+
+const SUPPORTED: &str = "expected LaTeX, Markdown, plain text, TEI, JSON, CSV or TSV";
+const NO_COLUMNS: &str = "no header row names a `title` or an `abstract` column; a table of papers needs one, and \
+    may have `id`, `authors` and `decision`";
+
+/// The format of a file that starts with `bytes`, or why it cannot be read.
+pub(super) fn format(path: &Path, bytes: &[u8]) -> Result<Format, String> {
+    refuse_foreign(bytes)?;
+    if project::is_archive(bytes) {
+        return Ok(Format::Document(Document::Latex));
+    }
+    let decoded = preview(bytes)?;
+    let head = unpasted(&decoded);
+    if head.trim().is_empty() && bytes.len() < HEAD_BYTES {
+        return Err("the file is empty".into());
+    }
+    let extension = extension(path);
+    let named = |names: &[&str]| names.contains(&extension.as_str());
+    match Layout::of(&head) {
+        Some(layout) => return Ok(Format::Json(layout)),
+        None if named(&["jsonl", "ndjson"]) => return Ok(Format::Json(Layout::Lines)),
+        None => {}
+    }
+    if head.trim_start().starts_with('<') {
+        let lower = head.to_ascii_lowercase();
+        if ["<tei>", "<tei ", "<tei\n", "<teiheader", ":teiheader"].iter().any(|tag| lower.contains(tag)) {
+            return Ok(Format::Document(Document::Tei));
+        }
+        if ["<?xml", "<!doctype", "<html"].iter().any(|start| lower.trim_start().starts_with(start)) {
+            return Err("this XML or HTML is not TEI; convert it to Markdown with Docling or Pandoc".into());
+        }
+    }
+    let is_text = |field: &Field| matches!(field, Field::Section(Section::Title | Section::Abstract));
+    let spreadsheet = named(&["csv", "tsv"]);
+    // One known column is a header only at the very top: further down, "Abstract" is a heading.
+    let first_line = head.lines().next().unwrap_or_default();
+    let header = Header::find(&head, |fields| fields.len() > 1 && fields.iter().any(is_text))
+        .filter(|header| spreadsheet || header.is_followed_by_a_row(&head))
+        .or_else(|| Header::find(first_line, |fields| spreadsheet && fields.iter().any(is_text)));
+    if let Some(header) = header {
+        return Ok(Format::Table(header));
+    }
+    let named_markdown = named(&["md", "markdown", "mmd"]);
+    let named_latex = named(&["tex", "ltx", "latex"]);
+    let whole_latex = head.lines().any(|line| line.trim_start().starts_with("\\documentclass"));
+    if head.contains(PAGE_BREAK) && !(whole_latex || named_latex) {
+        return Ok(Format::Document(Document::PlainText));
+    }
+    // Markdown may quote LaTeX, and converters leave some in it.
+    let document = if markdown::looks_like_a_paper(&head) && (named_markdown || !(whole_latex || named_latex))
+    {
+        Document::Markdown
+    } else if whole_latex || named_latex || latex::looks_like_latex(&head) {
+        Document::Latex
+    } else if named_markdown {
+        Document::Markdown
+    } else if named(&["json"]) {
+        return Ok(Format::Json(Layout::Lines));
+    } else if named(&["xml", "tei"]) {
+        return Err(format!("this is not TEI; {SUPPORTED}"));
+    } else if spreadsheet {
+        return Err(NO_COLUMNS.into());
+    } else {
+        Document::PlainText
+    };
+    Ok(Format::Document(document))
+}

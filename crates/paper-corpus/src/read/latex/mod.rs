@@ -1,0 +1,59 @@
+//! Reads LaTeX into an outline.
+//!
+//! The scanner works as TeX does, on a stack of open files and expansions, but on text instead of
+//! tokens: arguments are slices of their source. What it knows of commands is in [`tables`].
+
+mod authors;
+mod commands;
+mod conditionals;
+mod definitions;
+mod document;
+mod environments;
+mod expansion;
+mod front_matter;
+mod includes;
+mod inclusion;
+mod input;
+mod labels;
+mod macros;
+mod meaning;
+mod root;
+mod scanner;
+mod syntax;
+mod tables;
+mod text;
+mod title_block;
+
+use crate::read::project::Project;
+use crate::segment::outline::Outline;
+use crate::{Limits, Result};
+
+/// Reads the paper of a project.
+pub(crate) fn outline(project: &Project, limits: &Limits) -> Result<Outline> {
+    let mut outline = root::best_outline(project, limits)?;
+    outline.warnings.extend_from_slice(project.warnings());
+    Ok(outline)
+}
+
+/// Whether a line of `text` starts with a command that gives a LaTeX document its structure.
+pub(crate) fn looks_like_latex(text: &str) -> bool {
+    const STARTS: [&str; 11] = [
+        "\\documentclass",
+        "\\documentstyle",
+        "\\begin{document}",
+        "\\begin{abstract}",
+        "\\usepackage",
+        "\\title{",
+        "\\section{",
+        "\\section*{",
+        "\\chapter{",
+        "\\input{",
+        "\\include{",
+    ];
+    // Markdown may quote LaTeX in a fenced block.
+    let mut lines = text.lines().map(str::trim_start).take_while(|line| !line.starts_with("```"));
+    lines.any(|line| line.starts_with('\\') && STARTS.iter().any(|start| line.starts_with(start)))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,170 @@
+//! The files of one paper: a folder, a single file with its siblings, or an archive in memory.
+//!
+//! Files are named by their path inside the paper, with `/` between its parts.
+
+mod archive;
+mod folder;
+mod names;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufReader, Cursor, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use self::archive::HEAD;
+pub(crate) use self::archive::is_archive;
+use self::folder::Folder;
+use self::names::extension;
+pub(crate) use self::names::{folder_of, resolve};
+use crate::read::decode::decode;
+use crate::{Error, Limits, Place, Result};
+
+/// One paper's files.
+#[derive(Debug)]
+pub(crate) struct Project {
+    path: PathBuf,
+    /// The root file, where the caller named one.
+    root: Option<String>,
+    store: Store,
+    /// Every file that is listed, by its name in lower case.
+    names: BTreeMap<String, Vec<String>>,
+    /// What was left out while unpacking.
+    warnings: Vec<String>,
+}
+
+#[derive(Debug)]
+enum Store {
+    Disk(Folder),
+    /// `None` stands for a member that is too large to be a paper's text.
+    Memory(BTreeMap<String, Option<Vec<u8>>>),
+}
+
+/// A file's text, with line feeds for line ends and no other control character than tabs.
+pub(crate) struct SourceFile {
+    pub text: String,
+    /// A doubt about its encoding.
+    pub warning: Option<String>,
+}
+
+impl Project {
+    /// Opens a folder, an archive or a root file, told apart by content.
+    pub fn open(path: impl AsRef<Path>, limits: &Limits) -> Result<Self> {
+        let path = path.as_ref();
+        let io = |cause| Error::io(path, cause);
+        if path.metadata().map_err(io)?.is_dir() {
+            let folder = Folder::new(path).map_err(io)?;
+            let names = folder.list().map_err(io)?;
+            return Ok(Self::new(path, None, Store::Disk(folder), names));
+        }
+        let mut file = File::open(path).map_err(io)?;
+        let mut head = Vec::new();
+        (&mut file).take(HEAD as u64).read_to_end(&mut head).map_err(io)?;
+        if is_archive(&head) {
+            file.rewind().map_err(io)?;
+            return Self::unpack(path, BufReader::new(file), limits);
+        }
+        // The caller chose this file, so a link to it is followed; its folder is where it really is.
+        let real = path.canonicalize().map_err(io)?;
+        let root = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let folder = Folder::new(real.parent().unwrap_or(&real)).map_err(io)?;
+        Ok(Self::new(path, Some(root), Store::Disk(folder), Vec::new()))
+    }
+
+    /// An archive, or a root file with no other files.
+    pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8], limits: &Limits) -> Result<Self> {
+        let path = name.as_ref();
+        if is_archive(bytes) {
+            return Self::unpack(path, Cursor::new(bytes), limits);
+        }
+        let root = path.file_name().map_or("paper.tex".into(), |name| name.to_string_lossy()).into_owned();
+        let content = (bytes.len() <= limits.text_bytes).then(|| bytes.to_vec());
+        Ok(Self::new(path, Some(root.clone()), Store::Memory([(root, content)].into()), Vec::new()))
+    }
+
+    fn unpack(path: &Path, source: impl Read + Seek, limits: &Limits) -> Result<Self> {
+        let unpacked = archive::unpack(path, source, limits)?;
+        let names = unpacked.members.keys().cloned().collect();
+        Ok(Self {
+            warnings: unpacked.warnings,
+            ..Self::new(path, None, Store::Memory(unpacked.members), names)
+        })
+    }
+
+    fn new(path: &Path, root: Option<String>, store: Store, listed: Vec<String>) -> Self {
+        let mut names = BTreeMap::<_, Vec<_>>::new();
+        listed.into_iter().for_each(|name| names.entry(name.to_lowercase()).or_default().push(name));
+        Self { path: path.to_owned(), root, store, names, warnings: Vec::new() }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn root(&self) -> Option<&str> {
+        self.root.as_deref()
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The files that may be a root: those named like LaTeX, or else those with no telling name.
+    pub fn sources(&self) -> Vec<&str> {
+        let with = |extensions: &[&str]| -> Vec<&str> {
+            let listed = self.names.iter().filter(|(name, _)| extensions.contains(&extension(name)));
+            listed.flat_map(|(_, names)| names.iter().map(String::as_str)).collect()
+        };
+        Some(with(&["tex", "ltx", "latex"]))
+            .filter(|names| !names.is_empty())
+            .unwrap_or_else(|| with(&["", "txt"]))
+    }
+
+    /// The name of the file at `name`. Papers written where case does not matter are read so too.
+    pub fn find(&self, name: &str) -> Option<String> {
+        let exists = |name: &&str| match &self.store {
+            Store::Disk(folder) => folder.locate(name).is_some(),
+            Store::Memory(members) => members.contains_key(*name),
+        };
+        let others = self.names.get(&name.to_lowercase()).into_iter().flatten().map(String::as_str);
+        std::iter::once(name).chain(others).find(exists).map(str::to_owned)
+    }
+
+    /// Whether a link leads from `name` out of the paper.
+    pub fn is_link(&self, name: &str) -> bool {
+        matches!(&self.store, Store::Disk(folder) if folder.leads_outside(name))
+    }
+
+    /// What messages call the file `name`.
+    fn place_of(&self, name: &str) -> PathBuf {
+        match self.root {
+            Some(_) => self.path.with_file_name(name),
+            None => self.path.join(name),
+        }
+    }
+
+    pub fn read(&self, name: &str, limits: &Limits) -> Result<SourceFile> {
+        let bytes = match &self.store {
+            Store::Disk(folder) => folder.read(name, limits.text_bytes)?.map(Cow::Owned),
+            Store::Memory(members) => members.get(name).and_then(Option::as_deref).map(Cow::Borrowed),
+        };
+        let too_large =
+            || Error::Limit { place: Place::file(&self.path), name: "text_bytes", value: limits.text_bytes };
+        let bytes = bytes.ok_or_else(too_large)?;
+        let decoded = decode(&self.place_of(name), &bytes)?;
+        Ok(SourceFile { text: without_controls(decoded.text), warning: decoded.warning })
+    }
+}
+
+fn without_controls(text: Cow<str>) -> String {
+    let is_control = |byte: u8| byte < b' ' && byte != b'\n' && byte != b'\t';
+    // A fold has no early exit, so it is vectorised.
+    if !text.bytes().fold(false, |found, byte| found | is_control(byte)) {
+        return text.into_owned();
+    }
+    let text = text.replace("\r\n", "\n").replace(['\r', '\u{c}'], "\n");
+    text.replace(|c| u8::try_from(c).is_ok_and(is_control), "")
+}
+
+#[cfg(test)]
+mod tests;
