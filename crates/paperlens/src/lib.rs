@@ -7,7 +7,9 @@ mod error;
 pub mod experiment;
 pub mod fetch;
 mod linker;
+mod named;
 mod rater;
+mod selection;
 mod store;
 mod table;
 

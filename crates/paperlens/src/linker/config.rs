@@ -5,6 +5,8 @@ use paper_train::{Selection, TrainConfig};
 use serde::{Deserialize, Serialize};
 use text_baselines::NbsvmSettings;
 
+use super::features::FEATURES;
+use crate::selection::check_two_class;
 use crate::{Error, Result};
 
 /// How many sentences and facets a link gets.
@@ -45,6 +47,18 @@ pub struct LinkerConfig {
     pub rule: LinkRule,
     /// Decides MatchPyramid's first weights, its negatives and their order.
     pub seed: u64,
+    /// What the ranker weighs, by name and in any order. `docs/citations.md` in the repository describes each.
+    /// Without the feature `matchpyramid`, no network is trained.
+    #[serde(default = "first_features", skip_serializing_if = "are_first_features")]
+    pub features: Vec<String>,
+}
+
+fn first_features() -> Vec<String> {
+    FEATURES.first_names()
+}
+
+fn are_first_features(names: &[String]) -> bool {
+    FEATURES.is_first(names)
 }
 
 impl Default for LinkerConfig {
@@ -64,6 +78,7 @@ impl Default for LinkerConfig {
             facets,
             rule: LinkRule::default(),
             seed: 0,
+            features: first_features(),
         }
     }
 }
@@ -92,7 +107,8 @@ impl LinkerConfig {
             return Err(Error::setting(name, cause));
         }
         self.matchpyramid.iter().try_for_each(MatchPyramidConfig::check)?;
-        self.train.check()?;
+        FEATURES.choose(&self.features)?;
+        check_two_class(&self.train)?;
         Ok(self.facets.check()?)
     }
 }

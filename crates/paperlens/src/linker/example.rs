@@ -2,7 +2,7 @@
 
 use paper_corpus::scisumm::Topic;
 
-use super::features::Citing;
+use super::citing::Citing;
 use super::index::PaperIndex;
 use super::text::texts;
 use crate::Result;

@@ -10,13 +10,17 @@ use paper_train::{ModelFile, ModelFileError, Precision};
 use text_baselines::DenseLogistic;
 
 use super::facets::FacetModel;
+use super::features::{FEATURES, Features};
 use super::matcher::{self, Matchers};
-use super::{Linker, LinkerConfig, features};
+use super::{Linker, LinkerConfig};
 use crate::store::{put_sparse, take_sparse};
 use crate::{Error, Result};
 
 pub(crate) const BUILT_IN: &[u8] = include_bytes!("../../models/linker.safetensors");
 const TASK: &str = "citation linking";
+/// The `features_version` of a file that cannot be read without its list of features. The first release, which
+/// reads no list, refuses it by this number.
+const NAMED_FEATURES: u32 = 2;
 
 impl Linker {
     /// The model that ships with the crate. Its card is in `docs/citations.md` in the repository.
@@ -45,7 +49,9 @@ impl Linker {
 
     pub(super) fn encode(&self) -> std::result::Result<Vec<u8>, ModelFileError> {
         let mut file = ModelFile::for_task(TASK, PREPROCESSING_VERSION);
-        file.put("features_version", &features::VERSION)?;
+        let names = self.features.names();
+        file.put("features_version", &if FEATURES.is_first(&names) { 1 } else { NAMED_FEATURES })?;
+        file.put(FEATURES.field, &names)?;
         file.put("config", &self.config)?;
         file.put("rarity", &self.rarity)?;
         file.put("ranker", &self.ranker)?;
@@ -61,13 +67,12 @@ impl Linker {
     fn decode(file: ModelFile, device: &Device) -> std::result::Result<Self, ModelFileError> {
         let mut file = file.require_task(TASK, PREPROCESSING_VERSION)?;
         let version: u32 = file.take("features_version")?;
-        if version != features::VERSION {
-            let cause = format!(
-                "it needs version {version} of the features, and this release has {}",
-                features::VERSION
-            );
+        if !(1..=NAMED_FEATURES).contains(&version) {
+            let cause =
+                format!("it needs version {version} of the features, and this release has {NAMED_FEATURES}");
             return Err(ModelFileError::Foreign(cause));
         }
+        let features = Features(FEATURES.take(&mut file)?);
         let config: LinkerConfig = file.take("config")?;
         config.check().map_err(ModelFileError::damaged)?;
         let (ranker, networks): (DenseLogistic, usize) = (file.take("ranker")?, file.take("matchers")?);
@@ -76,14 +81,15 @@ impl Linker {
             model: take_sparse("facets", &mut file)?,
         };
         let shapes = [ranker.width(), facets.model.labels(), facets.model.width()];
-        if shapes != [features::COUNT, Facet::ALL.len(), facets.terms.width()] || networks > matcher::FOLDS {
+        if shapes != [features.0.len(), Facet::ALL.len(), facets.terms.width()] || networks > matcher::FOLDS {
             return Err(ModelFileError::damaged("its parts do not fit each other"));
         }
         let rarity = file.take("rarity")?;
-        let networks =
-            (0..networks).map(|index| MatchPyramid::restore(&format!("matcher_{index}"), &mut file, device));
+        let networks = (0..if features.need_networks() { networks } else { 0 })
+            .map(|index| MatchPyramid::restore(&format!("matcher_{index}"), &mut file, device));
         Ok(Self {
             config,
+            features,
             rarity,
             matchers: Matchers(networks.collect::<std::result::Result<_, _>>()?),
             ranker,

@@ -1,28 +1,43 @@
 //! A reference paper, prepared for comparing citances with its sentences.
 
+use std::cell::OnceCell;
+
 use paper_corpus::Section;
 use paper_corpus::scisumm::Reference;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use text_baselines::{Bm25, Bm25Settings};
 
-use super::priors::{self, Priors};
 use super::text::{Text, distinct};
 use super::vectors::Vectors;
 use crate::{Error, Result};
 
-pub(crate) struct PaperIndex {
-    pub id: String,
+struct LazyBm25 {
+    settings: Bm25Settings,
+    index: OnceCell<Bm25>,
+}
+
+impl LazyBm25 {
+    fn new(settings: Bm25Settings) -> Self {
+        Self { settings, index: OnceCell::new() }
+    }
+
+    fn get(&self, index: impl FnOnce(Bm25Settings) -> Bm25) -> &Bm25 {
+        self.index.get_or_init(|| index(self.settings))
+    }
+}
+
+/// What only some features need is indexed when one first asks.
+pub(crate) struct PaperIndex<'a> {
+    pub(super) reference: &'a Reference,
     pub(super) sentences: Vec<Text>,
-    pub(super) priors: Vec<Priors>,
     pub(super) term_vectors: Vectors,
     pub(super) gram_vectors: Vectors,
-    pub terms: Bm25,
-    pub term_pairs: Bm25,
-    pub word_triples: Bm25,
-    pub numbers: Bm25,
-    /// Of the terms that each sentence is the first to use.
-    pub new_terms: Bm25,
+    pub(super) terms: Bm25,
+    term_pairs: LazyBm25,
+    word_triples: LazyBm25,
+    numbers: LazyBm25,
+    first_uses: LazyBm25,
     /// How much each of the paper's terms counts.
     weights: FxHashMap<String, f64>,
     /// Each term's places: the sentence, and the position in the paper.
@@ -31,8 +46,8 @@ pub(crate) struct PaperIndex {
     positions: usize,
 }
 
-impl PaperIndex {
-    pub fn new(reference: &Reference, weight: impl Fn(&str) -> f64) -> Result<Self> {
+impl<'a> PaperIndex<'a> {
+    pub fn new(reference: &'a Reference, weight: impl Fn(&str) -> f64) -> Result<Self> {
         if reference.sentences.iter().all(|sentence| sentence.text.trim().is_empty()) {
             return Err(Error::Paper { id: reference.id.clone(), cause: "has no sentences to link to" });
         }
@@ -46,21 +61,18 @@ impl PaperIndex {
             }
             positions += sentence.terms.len() + 1;
         }
-        let new_terms = new_terms(reference, &sentences);
         let weights: FxHashMap<_, _> = places.keys().map(|term| (term.clone(), weight(term))).collect();
         let term_vectors = Vectors::new(sentences.iter().map(|text| &text.terms), |term| weights[term]);
         // Long sentences are cited more, so their length costs little.
-        let (mild, usual) = (Bm25Settings::new(1.2, 0.3)?, Bm25Settings::default());
-        let uses = |term: &str| places.get(term).map_or(1, Vec::len);
+        let mild = Bm25Settings::new(1.2, 0.3)?;
         Ok(Self {
-            id: reference.id.clone(),
-            priors: priors::of_sentences(reference, &sentences, &term_vectors, &new_terms, uses),
+            reference,
             gram_vectors: Vectors::new(sentences.iter().map(Text::grams), |_| 1.0),
             terms: mild.index(sentences.iter().map(|text| &text.terms)),
-            term_pairs: usual.index(sentences.iter().map(Text::term_pairs)),
-            word_triples: usual.index(sentences.iter().map(Text::word_triples)),
-            numbers: mild.index(sentences.iter().map(Text::numbers)),
-            new_terms: Bm25Settings::new(1.2, 0.0)?.index(&new_terms),
+            term_pairs: LazyBm25::new(Bm25Settings::default()),
+            word_triples: LazyBm25::new(Bm25Settings::default()),
+            numbers: LazyBm25::new(mild),
+            first_uses: LazyBm25::new(Bm25Settings::new(1.2, 0.0)?),
             term_vectors,
             weights,
             places,
@@ -69,8 +81,44 @@ impl PaperIndex {
         })
     }
 
+    pub fn term_pairs(&self) -> &Bm25 {
+        self.term_pairs.get(|bm25| bm25.index(self.sentences.iter().map(Text::term_pairs)))
+    }
+
+    pub fn word_triples(&self) -> &Bm25 {
+        self.word_triples.get(|bm25| bm25.index(self.sentences.iter().map(Text::word_triples)))
+    }
+
+    pub fn numbers(&self) -> &Bm25 {
+        self.numbers.get(|bm25| bm25.index(self.sentences.iter().map(Text::numbers)))
+    }
+
+    /// Of the [`new_terms`](Self::new_terms).
+    pub fn first_uses(&self) -> &Bm25 {
+        self.first_uses.get(|bm25| bm25.index(self.new_terms()))
+    }
+
+    /// Each sentence's terms that no earlier sentence of the body has. A thing is defined where it is first named.
+    pub fn new_terms(&self) -> Vec<Vec<&str>> {
+        let mut seen = FxHashSet::<&str>::default();
+        let mut new_terms = Vec::new();
+        for (text, sentence) in self.sentences.iter().zip(&self.reference.sentences) {
+            let new = distinct(text.terms.iter().map(String::as_str).filter(|term| !seen.contains(term)));
+            if !matches!(sentence.section, Some(Section::Title | Section::Abstract)) {
+                seen.extend(&new);
+            }
+            new_terms.push(new);
+        }
+        new_terms
+    }
+
+    /// How often the paper has one of its terms.
+    pub fn uses(&self, term: &str) -> usize {
+        self.places.get(term).map_or(1, Vec::len)
+    }
+
     /// The terms that the paper has too, once each and with their weights.
-    pub fn weighed<'a>(&self, terms: &'a [String]) -> Vec<(&'a String, f64)> {
+    pub fn weighed<'t>(&self, terms: &'t [String]) -> Vec<(&'t String, f64)> {
         distinct(terms).into_iter().filter_map(|term| Some((term, *self.weights.get(term)?))).collect()
     }
 
@@ -89,21 +137,4 @@ impl PaperIndex {
         }
         longest
     }
-}
-
-/// Each sentence's terms that no earlier sentence of the body has. A thing is defined where it is first named.
-fn new_terms<'a>(reference: &Reference, sentences: &'a [Text]) -> Vec<Vec<&'a str>> {
-    let mut seen = FxHashSet::<&str>::default();
-    let of_sentence = |(text, section): (&'a Text, Option<Section>)| {
-        let new = distinct(text.terms.iter().map(String::as_str).filter(|term| !seen.contains(term)));
-        if !matches!(section, Some(Section::Title | Section::Abstract)) {
-            seen.extend(&new);
-        }
-        new
-    };
-    sentences
-        .iter()
-        .zip(reference.sentences.iter().map(|sentence| sentence.section))
-        .map(of_sentence)
-        .collect()
 }

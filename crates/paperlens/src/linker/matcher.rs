@@ -8,8 +8,8 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::LinkerConfig;
+use super::citing::{Citing, Query};
 use super::example::Example;
-use super::features::Citing;
 use super::scores::add_scaled;
 use super::text::Text;
 use crate::{Error, Result};
@@ -34,9 +34,11 @@ fn spelled(text: &Text) -> String {
 }
 
 impl Matchers {
-    /// Also returns each topic's matches, from the network that never saw the topic.
+    /// Also returns each topic's matches, from the network that never saw the topic. Without a `shape`, no
+    /// network is trained.
     pub fn train(
         examples: &[Example],
+        shape: Option<&MatchPyramidConfig>,
         config: &LinkerConfig,
         device: &Device,
         report: &mut dyn FnMut(Progress),
@@ -44,7 +46,7 @@ impl Matchers {
         let mut matchers = Self::default();
         let mut held_out: Vec<Matches> =
             examples.iter().map(|example| matchers.scores(&example.citing)).collect();
-        let Some(shape) = &config.matchpyramid else { return Ok((matchers, held_out)) };
+        let Some(shape) = shape else { return Ok((matchers, held_out)) };
         let contests: Vec<Vec<[String; 3]>> =
             examples.iter().map(|example| contests(example, config.seed)).collect();
         let folds = FOLDS.min(examples.len());
@@ -71,7 +73,7 @@ impl Matchers {
         if self.0.is_empty() {
             return vec![Vec::new(); citing.queries.len()];
         }
-        let of_query = |query: &super::features::Query| {
+        let of_query = |query: &Query| {
             let citance = spelled(&query.text);
             let sentences: Vec<String> =
                 query.shortlist.iter().map(|&at| spelled(&citing.paper.sentences[at])).collect();

@@ -1,6 +1,7 @@
 //! The linker: the sentences that a citance cites.
 
 pub(crate) mod baseline;
+mod citing;
 mod config;
 mod example;
 pub(crate) mod facets;
@@ -9,7 +10,6 @@ pub(crate) mod file;
 mod index;
 mod matcher;
 mod pipeline;
-mod priors;
 mod rarity;
 pub(crate) mod scores;
 mod setters;

@@ -4,8 +4,9 @@ use paper_corpus::scisumm::{Answer, Facet, Reference, Topic};
 use serde::Serialize;
 use text_baselines::DenseLogistic;
 
+use super::citing::Citing;
 use super::facets::FacetModel;
-use super::features::Citing;
+use super::features::Features;
 use super::index::PaperIndex;
 use super::matcher::Matchers;
 use super::rarity::Rarity;
@@ -28,6 +29,7 @@ use crate::{LinkRule, LinkerConfig, Result};
 #[derive(Debug, Clone)]
 pub struct Linker {
     pub(super) config: LinkerConfig,
+    pub(super) features: Features,
     pub(super) rarity: Rarity,
     pub(super) matchers: Matchers,
     pub(super) ranker: DenseLogistic,
@@ -97,16 +99,15 @@ impl Linker {
         self.rank_in(&self.index(reference)?, citances)
     }
 
-    pub(crate) fn index(&self, reference: &Reference) -> Result<PaperIndex> {
+    pub(crate) fn index<'a>(&self, reference: &'a Reference) -> Result<PaperIndex<'a>> {
         PaperIndex::new(reference, |term| self.rarity.weight(term))
     }
 
     pub(crate) fn rank_in(&self, paper: &PaperIndex, citances: &[impl AsRef<str>]) -> Result<Vec<Vec<f64>>> {
         let citing = Citing::new(paper, citances)?;
-        let shares = |(citance, matches): (usize, Vec<f64>)| {
-            softmax(citing.rows(citance, &matches).iter().map(|row| self.ranker.score(row)).collect())
-        };
-        Ok(self.matchers.scores(&citing).into_iter().enumerate().map(shares).collect())
+        let matches = self.matchers.scores(&citing);
+        let shares = |rows: Vec<Vec<f64>>| softmax(rows.iter().map(|row| self.ranker.score(row)).collect());
+        Ok(self.features.rows(&citing, &matches).map(shares).collect())
     }
 
     pub(crate) fn choose(

@@ -21,3 +21,9 @@ pub(super) fn softmax(mut scores: Vec<f64>) -> Vec<f64> {
 pub(super) fn add_scaled(sums: &mut [f64], factor: f64, values: &[f64]) {
     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
 }
+
+/// Scores over the largest plus `slack`, which keeps a weak best match small.
+pub(super) fn scaled(scores: Vec<f64>, slack: f64) -> Vec<f64> {
+    let scale = (largest(scores.iter().copied()) + slack).max(1e-9);
+    scores.into_iter().map(|score| score / scale).collect()
+}

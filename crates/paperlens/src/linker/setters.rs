@@ -38,6 +38,12 @@ impl LinkerConfig {
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
+
+    /// Sets [`features`](Self::features).
+    #[must_use]
+    pub fn with_features(self, features: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { features: features.into_iter().map(Into::into).collect(), ..self }
+    }
 }
 
 impl LinkRule {

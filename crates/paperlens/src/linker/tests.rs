@@ -4,8 +4,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::{RngExt, SeedableRng};
 
+use super::citing::Citing;
 use super::example::Example;
-use super::features::Citing;
+use super::features::{FEATURES, Features};
 use super::index::PaperIndex;
 use super::matcher::Matchers;
 use super::rarity::Rarity;
@@ -53,12 +54,12 @@ fn quick() -> LinkerConfig {
 
 #[test]
 fn runs_of_terms_skip_function_words_and_stay_within_a_sentence() {
-    let paper =
-        PaperIndex::new(&reference(&["red fox of the north runs", "fast north fox red", "owl"]), |_| 1.0)
-            .unwrap();
-    assert_eq!(paper.longest_runs(&Text::new("A red fox, north, runs fast.").terms), [4, 1, 0]);
-    let paper = PaperIndex::new(&reference(&["owl owl owl", "owl owl fox owl"]), |_| 1.0).unwrap();
-    assert_eq!(paper.longest_runs(&Text::new("owl owl owl owl").terms), [3, 2]);
+    let runs = |sentences: &[&str], citance| {
+        PaperIndex::new(&reference(sentences), |_| 1.0).unwrap().longest_runs(&Text::new(citance).terms)
+    };
+    let sentences = ["red fox of the north runs", "fast north fox red", "owl"];
+    assert_eq!(runs(&sentences, "A red fox, north, runs fast."), [4, 1, 0]);
+    assert_eq!(runs(&["owl owl owl", "owl owl fox owl"], "owl owl owl owl"), [3, 2]);
 }
 
 #[test]
@@ -78,8 +79,13 @@ fn a_training_paper_does_not_count_towards_its_own_rarity() {
 
 #[test]
 fn only_the_four_features_of_other_citances_depend_on_them() {
-    let paper = PaperIndex::new(&reference(&["gulls nest", "tides repeat", "owls hoot"]), |_| 1.0).unwrap();
-    let row = |citances: &[&str]| Citing::new(&paper, citances).unwrap().rows(0, &[])[1];
+    let reference = reference(&["gulls nest", "tides repeat", "owls hoot"]);
+    let paper = PaperIndex::new(&reference, |_| 1.0).unwrap();
+    let features = Features(FEATURES.entries.to_vec());
+    let row = |citances: &[&str]| {
+        let citing = Citing::new(&paper, citances).unwrap();
+        features.rows(&citing, &[Vec::new()]).next().unwrap().remove(1)
+    };
     let (alone, together) = (row(&["tides repeat"]), row(&["tides repeat", "tides repeat", "owls hoot"]));
     assert_eq!((&alone[..16], &alone[20..]), (&together[..16], &together[20..]));
     // The others rank the sentence first, and tied last of three. The twin has a cosine of 1 and the third of 0.
@@ -97,7 +103,8 @@ fn the_ranker_learns_from_networks_that_never_saw_the_topic() {
         let papers: Vec<_> =
             topics.iter().map(|topic| PaperIndex::new(&topic.reference, |_| 1.0).unwrap()).collect();
         let examples = topics.iter().zip(&papers).map(|(topic, paper)| Example::new(topic, paper).unwrap());
-        Matchers::train(&examples.collect::<Vec<_>>(), &quick(), &device(), &mut |_| {}).unwrap().1
+        let examples = Vec::from_iter(examples);
+        Matchers::train(&examples, quick().matchpyramid.as_ref(), &quick(), &device(), &mut drop).unwrap().1
     };
     let mut relabelled = topics();
     relabelled[0].citances.iter_mut().for_each(|citance| citance.answer.sids = vec![2, 3, 4]);

@@ -9,6 +9,7 @@ use text_baselines::DenseSettings;
 
 use super::example::Example;
 use super::facets::FacetModel;
+use super::features::{FEATURES, Features};
 use super::index::PaperIndex;
 use super::matcher::Matchers;
 use super::rarity::Rarity;
@@ -31,6 +32,7 @@ impl Linker {
         mut report: impl FnMut(Progress),
     ) -> Result<Self> {
         config.check()?;
+        let features = Features(FEATURES.choose(&config.features)?);
         let is_annotated =
             |topic: &&Topic| topic.citances.iter().any(|citance| topic.cited(citance).next().is_some());
         let topics: Vec<&Topic> = topics.iter().map(Borrow::borrow).filter(is_annotated).collect();
@@ -40,22 +42,22 @@ impl Linker {
             ));
         }
         let rarity = Rarity::of(&topics);
-        let index = |topic: &&Topic| PaperIndex::new(&topic.reference, |term| rarity.held_out_weight(term));
-        let papers = topics.iter().map(index).collect::<Result<Vec<_>>>()?;
+        let weight = |term: &str| rarity.held_out_weight(term);
+        let papers = topics.iter().map(|topic| PaperIndex::new(&topic.reference, weight));
+        let papers = papers.collect::<Result<Vec<_>>>()?;
         let examples = topics.iter().zip(&papers).map(|(topic, paper)| Example::new(topic, paper));
         let examples = examples.collect::<Result<Vec<_>>>()?;
 
         let facets = FacetModel::train(&topics, &config.facets)?;
-        let (matchers, held_out) = Matchers::train(&examples, config, device, &mut report)?;
+        let shape = config.matchpyramid.as_ref().filter(|_| features.need_networks());
+        let (matchers, held_out) = Matchers::train(&examples, shape, config, device, &mut report)?;
         let mut lists = Vec::new();
         for (Example { citing, cited }, matches) in examples.iter().zip(&held_out) {
-            for (citance, (cited, matches)) in cited.iter().zip(matches).enumerate() {
-                lists.push(Vec::from_iter(
-                    citing.rows(citance, matches).into_iter().zip(cited.iter().copied()),
-                ));
+            for (rows, cited) in features.rows(citing, matches).zip(cited) {
+                lists.push(Vec::from_iter(rows.into_iter().zip(cited.iter().copied())));
             }
         }
         let ranker = DenseSettings::new(config.ranker_c).with_clip(CLIP).fit_ranking(&lists)?;
-        Ok(Self { config: config.clone(), rarity, matchers, ranker, facets })
+        Ok(Self { config: config.clone(), features, rarity, matchers, ranker, facets })
     }
 }

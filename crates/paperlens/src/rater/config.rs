@@ -8,6 +8,8 @@ use paper_train::{Precision, Selection, TrainConfig};
 use serde::{Deserialize, Serialize};
 use text_baselines::TfIdfSettings;
 
+use super::stacked::members::MEMBERS;
+use crate::selection::check_two_class;
 use crate::{Error, RaterKind, Result};
 
 /// How to train a [`Rater`](crate::Rater). With the corpus, it decides the model bit for bit on the CPU.
@@ -40,6 +42,9 @@ pub struct RaterConfig {
     pub tfidf: TfIdfSettings,
     /// Into how many parts `stacked` cuts the training papers, to learn its weights on held-out scores.
     pub folds: usize,
+    /// The members of `stacked`, in any order: `mhcnn`, `n-grams`, `authors` and `make-up`.
+    #[serde(default = "first_members")]
+    pub members: Vec<String>,
 }
 
 impl RaterConfig {
@@ -63,6 +68,7 @@ impl RaterConfig {
             train,
             tfidf: TfIdfSettings::default().with_sublinear(true).with_min_df(2),
             folds: 3,
+            members: first_members(),
         }
     }
 
@@ -98,12 +104,17 @@ impl RaterConfig {
                 format!("must agree with the rater's kind, `{}`", self.kind),
             ));
         }
+        MEMBERS.choose(&self.members)?;
         self.mhcnn.check()?;
         self.flat.check()?;
         self.tfidf.check()?;
-        self.train.check()?;
+        check_two_class(&self.train)?;
         self.check_ceilings()
     }
+}
+
+fn first_members() -> Vec<String> {
+    MEMBERS.first_names()
 }
 
 impl Default for RaterConfig {
@@ -112,6 +123,8 @@ impl Default for RaterConfig {
     }
 }
 
+/// A setting that the first release lacked is left out while it has that release's value, because stored runs are
+/// found by a hash of this.
 impl Serialize for RaterConfig {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         use serde::ser::SerializeMap;
@@ -131,6 +144,9 @@ impl Serialize for RaterConfig {
             RaterKind::Mhcnn | RaterKind::MhcnnTuned => map.serialize_entry("mhcnn", &self.mhcnn)?,
             RaterKind::Stacked => {
                 map.serialize_entry("folds", &self.folds)?;
+                if !MEMBERS.is_first(&self.members) {
+                    map.serialize_entry("members", &self.members)?;
+                }
                 map.serialize_entry("mhcnn", &self.mhcnn)?;
             }
         }

@@ -7,6 +7,7 @@ use paper_corpus::{PREPROCESSING_VERSION, write_atomically};
 use paper_train::{ModelFile, ModelFileError};
 
 use super::model::Model;
+use super::stacked::members::MEMBERS;
 use crate::{Error, Rater, RaterConfig, Result};
 
 const TASK: &str = "rating";
@@ -48,10 +49,11 @@ impl Rater {
 
     fn decode(file: ModelFile, device: &Device) -> std::result::Result<Self, ModelFileError> {
         let mut file = file.require_task(TASK, PREPROCESSING_VERSION)?;
+        let members = MEMBERS.take(&mut file)?;
         let config: RaterConfig = file.take("config")?;
         config.check().map_err(ModelFileError::damaged)?;
         Ok(Self {
-            model: Model::load(config.kind(), &mut file, device)?,
+            model: Model::restore(config.kind(), members, &mut file, device)?,
             record: file.take("record")?,
             config,
         })

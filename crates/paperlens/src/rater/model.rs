@@ -11,6 +11,7 @@ use super::neural::{self, Network};
 use super::rating::{Verdict, log_odds};
 use super::sparse::Sparse;
 use super::stacked::Stacked;
+use super::stacked::members::{MEMBERS, Members};
 use crate::{Error, Explanation, RaterConfig, RaterKind, Result, Share};
 
 #[derive(Debug, Clone)]
@@ -78,7 +79,9 @@ impl Model {
 
     pub fn cut(&self, papers: &[&Paper]) -> Cut {
         match self {
-            Self::Stacked(model) => neural::total_cut(model.network(), papers),
+            Self::Stacked(model) => {
+                model.network().map_or_else(Cut::default, |model| neural::total_cut(model, papers))
+            }
             Self::Mhcnn(model) => neural::total_cut(model, papers),
             _ => Cut::default(),
         }
@@ -91,8 +94,10 @@ impl Model {
         }
         let mut file = ModelFile::default();
         let bytes = self.store(&mut file).and_then(|()| file.to_bytes(config.precision));
-        let stored =
-            bytes.and_then(|bytes| Self::load(config.kind(), &mut ModelFile::from_bytes(&bytes)?, device));
+        let stored = bytes.and_then(|bytes| {
+            let mut file = ModelFile::from_bytes(&bytes)?;
+            Self::restore(config.kind(), MEMBERS.take(&mut file)?, &mut file, device)
+        });
         stored.map_err(|cause| Error::setting("precision", format!("is too low for this model ({cause})")))
     }
 
@@ -106,13 +111,15 @@ impl Model {
         }
     }
 
-    pub fn load(
+    /// `members` are the file's, and concern only a stack.
+    pub fn restore(
         kind: RaterKind,
+        members: Members,
         file: &mut ModelFile,
         device: &Device,
     ) -> std::result::Result<Self, ModelFileError> {
         Ok(match kind {
-            RaterKind::Stacked => Self::Stacked(Stacked::load(file, device)?.into()),
+            RaterKind::Stacked => Self::Stacked(Stacked::restore(members, file, device)?.into()),
             RaterKind::Mhcnn | RaterKind::MhcnnTuned => {
                 Self::Mhcnn(Mhcnn::restore("mhcnn", file, device)?.into())
             }

@@ -64,4 +64,10 @@ impl RaterConfig {
     pub fn with_folds(self, folds: usize) -> Self {
         Self { folds, ..self }
     }
+
+    /// Sets [`members`](Self::members).
+    #[must_use]
+    pub fn with_members(self, members: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { members: members.into_iter().map(Into::into).collect(), ..self }
+    }
 }

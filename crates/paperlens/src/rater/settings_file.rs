@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use paper_corpus::Place;
-use serde_json::Value;
+use serde_json::{Value, json};
 use toml::de::{DeTable, DeValue};
 
 use crate::{Error, RaterConfig, RaterKind, Result};
@@ -42,6 +42,10 @@ impl RaterConfig {
     fn with_setting(&self, key: &[String], value: Option<&toml::Value>) -> std::result::Result<Self, String> {
         let about = |cause: &dyn std::fmt::Display| format!("setting `{}`: {cause}", key.join("."));
         let mut all = serde_json::to_value(self).map_err(|cause| about(&cause))?;
+        // This is not serialised while it has its first value.
+        if self.kind() == RaterKind::Stacked {
+            all["members"] = json!(self.members);
+        }
         let mut slot = &mut all;
         for name in key {
             let Value::Object(table) = slot else { return Err(about(&"expected a value, not a table")) };

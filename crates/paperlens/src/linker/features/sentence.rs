@@ -1,78 +1,101 @@
 //! The features of a sentence that hold whatever the citance is.
 
 use paper_corpus::Section;
-use paper_corpus::scisumm::Reference;
 
-use super::text::Text;
-use super::vectors::Vectors;
+use crate::linker::index::PaperIndex;
+use crate::linker::text::Text;
 
-pub(super) const COUNT: usize = 16;
 /// Past this many words, a "sentence" is probably a table.
 const LONG_WORDS: f64 = 45.0;
 
-pub(super) struct Priors {
-    pub values: [f64; COUNT],
-    /// In the abstract, the introduction or the conclusion.
-    pub is_overview: bool,
-    /// It has a percentage or a decimal number.
-    pub has_figure: bool,
+fn is_in(paper: &PaperIndex, section: Option<Section>) -> Vec<f64> {
+    paper.reference.sentences.iter().map(|sentence| (sentence.section == section).into()).collect()
 }
 
-/// `uses` says how often the paper has a term.
-pub(super) fn of_sentences(
-    reference: &Reference,
-    texts: &[Text],
-    vectors: &Vectors,
-    new_terms: &[Vec<&str>],
-    uses: impl Fn(&str) -> usize,
-) -> Vec<Priors> {
-    use Section::{Abstract, Conclusion, Introduction, Title};
-    let title =
-        texts.iter().zip(&reference.sentences).filter(|(_, sentence)| sentence.section == Some(Title));
-    let like_title = vectors.cosines(title.flat_map(|(text, _)| &text.terms));
-    let centralities = vectors.centralities();
-    let mean_centrality = (centralities.iter().sum::<f64>() / texts.len() as f64).max(1e-6);
-    let runs = reference.sentences.chunk_by(|a, b| a.section == b.section);
-    let placed = runs.flat_map(|run| run.iter().enumerate()).zip(texts).enumerate();
+fn each(paper: &PaperIndex, value: impl Fn(&Text) -> f64) -> Vec<f64> {
+    paper.sentences.iter().map(value).collect()
+}
 
-    let priors = placed.map(|(at, ((within_section, sentence), text))| {
-        let is_in = |section| sentence.section == Some(section);
-        let words = text.words.len() as f64;
-        let names_itself = text.words.windows(2).any(|pair| {
-            ["this", "present"].contains(&&*pair[0])
-                && ["paper", "work", "article", "study"].contains(&&*pair[1])
-        });
-        let values = [
-            is_in(Title).into(),
-            is_in(Abstract).into(),
-            is_in(Conclusion).into(),
-            sentence.section.is_none().into(),
-            at as f64 / texts.len() as f64,
-            (within_section as f64).ln_1p(),
-            words.ln_1p(),
-            (words / LONG_WORDS).max(1.0).ln(),
-            share_of_letters(&sentence.text),
-            text.has_any(&["we", "our"]).into(),
-            names_itself.into(),
-            text.has_any(&["figure", "fig", "table", "section"]).into(),
-            text.has_any(&["example", "instance"]).into(),
-            if is_in(Title) { 0.0 } else { like_title[at] },
-            centralities[at] / mean_centrality,
-            // How much of the paper's recurring vocabulary it introduces.
-            new_terms[at].iter().map(|term| (uses(term) as f64).ln()).sum::<f64>().ln_1p(),
-        ];
-        Priors {
-            values,
-            is_overview: [Abstract, Introduction, Conclusion].into_iter().any(is_in),
-            has_figure: text.has_percent || text.terms.iter().any(|term| term.contains('.')),
-        }
-    });
-    priors.collect()
+pub(super) fn in_title(paper: &PaperIndex) -> Vec<f64> {
+    is_in(paper, Some(Section::Title))
+}
+
+pub(super) fn in_abstract(paper: &PaperIndex) -> Vec<f64> {
+    is_in(paper, Some(Section::Abstract))
+}
+
+pub(super) fn in_conclusion(paper: &PaperIndex) -> Vec<f64> {
+    is_in(paper, Some(Section::Conclusion))
+}
+
+pub(super) fn outside_sections(paper: &PaperIndex) -> Vec<f64> {
+    is_in(paper, None)
+}
+
+pub(super) fn place_in_paper(paper: &PaperIndex) -> Vec<f64> {
+    let count = paper.sentences.len();
+    (0..count).map(|at| at as f64 / count as f64).collect()
+}
+
+pub(super) fn place_in_section(paper: &PaperIndex) -> Vec<f64> {
+    let sections = paper.reference.sentences.chunk_by(|a, b| a.section == b.section);
+    sections.flat_map(|section| 0..section.len()).map(|at| (at as f64).ln_1p()).collect()
+}
+
+pub(super) fn length(paper: &PaperIndex) -> Vec<f64> {
+    each(paper, |text| (text.words.len() as f64).ln_1p())
+}
+
+pub(super) fn excess_length(paper: &PaperIndex) -> Vec<f64> {
+    each(paper, |text| (text.words.len() as f64 / LONG_WORDS).max(1.0).ln())
 }
 
 /// Low in formulas and tables. An accent counts the same whether or not it is a character of its own.
-fn share_of_letters(text: &str) -> f64 {
-    let characters = || text.chars().filter(|mark| !('\u{300}'..='\u{36f}').contains(mark));
-    let letters = characters().filter(|&letter| letter.is_alphabetic() || letter == ' ').count();
-    letters as f64 / characters().count().max(1) as f64
+pub(super) fn share_of_letters(paper: &PaperIndex) -> Vec<f64> {
+    let share = |text: &str| {
+        let characters = || text.chars().filter(|mark| !('\u{300}'..='\u{36f}').contains(mark));
+        let letters = characters().filter(|&letter| letter.is_alphabetic() || letter == ' ').count();
+        letters as f64 / characters().count().max(1) as f64
+    };
+    paper.reference.sentences.iter().map(|sentence| share(&sentence.text)).collect()
+}
+
+pub(super) fn first_person(paper: &PaperIndex) -> Vec<f64> {
+    each(paper, |text| text.has_any(&["we", "our"]).into())
+}
+
+pub(super) fn names_itself(paper: &PaperIndex) -> Vec<f64> {
+    let is_own_name = |pair: &[String]| {
+        ["this", "present"].contains(&&*pair[0]) && ["paper", "work", "article", "study"].contains(&&*pair[1])
+    };
+    each(paper, |text| text.words.windows(2).any(is_own_name).into())
+}
+
+pub(super) fn cross_reference(paper: &PaperIndex) -> Vec<f64> {
+    each(paper, |text| text.has_any(&["figure", "fig", "table", "section"]).into())
+}
+
+pub(super) fn gives_example(paper: &PaperIndex) -> Vec<f64> {
+    each(paper, |text| text.has_any(&["example", "instance"]).into())
+}
+
+/// Zero for the title itself.
+pub(super) fn like_title(paper: &PaperIndex) -> Vec<f64> {
+    let is_title = |at: usize| paper.reference.sentences[at].section == Some(Section::Title);
+    let title = paper.sentences.iter().enumerate().filter(|&(at, _)| is_title(at));
+    let cosines = paper.term_vectors.cosines(title.flat_map(|(_, text)| &text.terms));
+    cosines.into_iter().enumerate().map(|(at, cosine)| if is_title(at) { 0.0 } else { cosine }).collect()
+}
+
+pub(super) fn centrality(paper: &PaperIndex) -> Vec<f64> {
+    let centralities = paper.term_vectors.centralities();
+    let mean = (centralities.iter().sum::<f64>() / centralities.len() as f64).max(1e-6);
+    centralities.into_iter().map(|centrality| centrality / mean).collect()
+}
+
+/// How much of the paper's recurring vocabulary it introduces.
+pub(super) fn introduces_terms(paper: &PaperIndex) -> Vec<f64> {
+    let worth =
+        |terms: Vec<&str>| terms.iter().map(|term| (paper.uses(term) as f64).ln()).sum::<f64>().ln_1p();
+    paper.new_terms().into_iter().map(worth).collect()
 }

@@ -176,7 +176,9 @@ impl TryFrom<String> for Known {
 
     fn try_from(name: String) -> Result<Self, String> {
         let place = MEASURES.iter().position(|(known, _)| *known == name);
-        place.map(Self).ok_or_else(|| format!("this release does not know the measure {name:?}"))
+        place
+            .map(Self)
+            .ok_or_else(|| format!("this release does not know the measure {name:?}; upgrade Paperlens"))
     }
 }
 
@@ -187,7 +189,7 @@ impl From<Known> for String {
 }
 
 /// The measures, each with its spread among the training papers.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Makeup(Vec<(Known, Scale)>);
 
 /// One measure of one paper.

@@ -4,12 +4,15 @@ mod authors;
 #[cfg(test)]
 mod examples;
 mod explain;
+mod fitted;
 mod folds;
 mod makeup;
+pub(super) mod members;
 mod network;
 mod ngrams;
 mod scale;
 mod stack;
 mod text;
+mod train;
 
 pub(super) use stack::Stacked;

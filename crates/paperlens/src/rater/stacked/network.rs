@@ -20,7 +20,7 @@ pub(super) struct Networks(pub Vec<(Mhcnn, Scale)>);
 
 impl Networks {
     /// Also returns each training paper's score from the model that did not see it.
-    pub fn train(job: Job, mut watch: Watch) -> Result<(Self, Vec<f64>, Vec<History>)> {
+    pub fn train(job: Job, watch: &mut Watch) -> Result<(Self, Vec<f64>, Vec<History>)> {
         let (count, all) = (job.config.folds, job.train);
         let folds = stratified(&all.labels, count, job.config.seed);
         let (mut models, mut held_out, mut histories) = (Vec::new(), vec![0.0; folds.len()], Vec::new());

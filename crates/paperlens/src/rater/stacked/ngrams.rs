@@ -79,9 +79,13 @@ pub(super) fn find_phrases(papers: &[&Paper], sections: &[Section]) -> Result<(O
         .with_idf(false);
     match settings.fit(papers.iter().map(|paper| document(paper, sections))) {
         Ok((phrases, rows)) => Ok((Some(phrases), rows)),
-        Err(Error::NoTerms { .. }) => Ok((None, SparseMatrix::from_rows(0, papers.iter().map(|_| []))?)),
+        Err(Error::NoTerms { .. }) => no_phrases(papers),
         Err(error) => Err(error),
     }
+}
+
+pub(super) fn no_phrases(papers: &[&Paper]) -> Result<(Option<TfIdf>, SparseMatrix)> {
+    Ok((None, SparseMatrix::from_rows(0, papers.iter().map(|_| []))?))
 }
 
 /// The sentences of `sections` in reading order, each with its section and its index there.

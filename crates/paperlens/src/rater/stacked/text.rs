@@ -17,10 +17,17 @@ const C: f64 = 1.0;
 /// One standard deviation of a count, beside a row of phrases of length one. It sets the counts' penalty.
 const COUNT_SCALE: f64 = 0.04;
 
+/// Which of the two members the stack has. A half that it lacks gets no columns.
+#[derive(Clone, Copy)]
+pub(super) struct Halves {
+    pub phrases: bool,
+    pub counts: bool,
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Text {
     sections: Vec<Section>,
-    /// `None` if the training papers shared no phrase.
+    /// `None` if the training papers shared no phrase, or the stack has no use for phrases.
     phrases: Option<TfIdf>,
     makeup: Makeup,
     /// The weights of the phrases, and then of the counts.
@@ -28,16 +35,25 @@ pub(super) struct Text {
 }
 
 impl Text {
-    /// Also returns each paper's [`scores`](Self::scores) from a fit to the other folds. The features are chosen
-    /// once, which needs no labels.
+    /// Also returns each paper's score by its phrases and by its counts, from a fit to the other folds. The
+    /// features are chosen once, which needs no labels.
     pub fn fit(
         papers: &[&Paper],
         labels: &[bool],
         sections: &[Section],
+        halves: Halves,
         folds: &[usize],
     ) -> Result<(Self, Vec<[f64; 2]>)> {
-        let ((phrases, by_phrase), (makeup, counts)) =
-            (ngrams::find_phrases(papers, sections)?, Makeup::of(papers, sections));
+        let (phrases, by_phrase) = if halves.phrases {
+            ngrams::find_phrases(papers, sections)?
+        } else {
+            ngrams::no_phrases(papers)?
+        };
+        let (makeup, counts) = if halves.counts {
+            Makeup::of(papers, sections)
+        } else {
+            (Makeup::default(), vec![Vec::new(); papers.len()])
+        };
         let first_count = by_phrase.width() as u32;
         let joined = by_phrase.rows().zip(counts).map(|(phrases, counts)| {
             phrases
@@ -48,21 +64,26 @@ impl Text {
         let scores = held_out(&all.rows().collect::<Vec<_>>(), labels, folds, |train, labels, held| {
             let train = SparseMatrix::from_rows(all.width(), train.iter().map(|row| row.iter()))?;
             let linear = Linear::logistic(&train, labels, C)?;
-            let halves = |row: &&Row| {
+            let both = |row: &&Row| {
                 let phrases = linear.score(row.iter().filter(|&(column, _)| column < first_count));
                 [phrases, linear.score(row.iter()) - phrases]
             };
-            Ok(held.iter().map(halves).collect())
+            Ok(held.iter().map(both).collect())
         })?;
         let linear = Linear::logistic(&all, labels, C)?;
         Ok((Self { sections: sections.to_vec(), phrases, makeup, linear }, scores))
     }
 
-    /// The log-odds in two parts: the phrases' with the intercept, and the counts'.
-    pub fn scores(&self, paper: &Paper) -> [f64; 2] {
-        let phrases =
-            self.phrases.iter().flat_map(|phrases| phrases.row(ngrams::document(paper, &self.sections)));
-        [self.linear.score(phrases), self.count_shares(paper).map(|count| count.log_odds).sum()]
+    /// The phrases' part of the log-odds, with the intercept.
+    pub fn phrase_score(&self, paper: &Paper) -> f64 {
+        self.linear.score(
+            self.phrases.iter().flat_map(|phrases| phrases.row(ngrams::document(paper, &self.sections))),
+        )
+    }
+
+    /// The rest of the log-odds.
+    pub fn count_score(&self, paper: &Paper) -> f64 {
+        self.count_shares(paper).map(|count| count.log_odds).sum()
     }
 
     pub fn token_shares(&self, paper: &Paper) -> Vec<TokenShare> {
@@ -111,10 +132,12 @@ mod tests {
     use super::super::examples::{assert_held_out, papers, stored};
     use super::*;
 
+    const BOTH: Halves = Halves { phrases: true, counts: true };
+
     fn fitted(sections: &[Section]) -> (Text, Vec<Paper>) {
         let (papers, labels) = papers();
         let folds: Vec<usize> = (0..papers.len()).map(|index| index / 10).collect();
-        (Text::fit(&papers.iter().collect::<Vec<_>>(), &labels, sections, &folds).unwrap().0, papers)
+        (Text::fit(&papers.iter().collect::<Vec<_>>(), &labels, sections, BOTH, &folds).unwrap().0, papers)
     }
 
     #[test]
@@ -123,7 +146,7 @@ mod tests {
         let mut from_pdf = papers[0].clone();
         from_pdf.methods =
             vec!["Notably, we prove Theorem <ref> for x 2 n1.".to_owned(), "0.91 0.87".to_owned()];
-        assert_eq!(model.scores(&from_pdf)[0], model.scores(&papers[0])[0]);
+        assert_eq!(model.phrase_score(&from_pdf), model.phrase_score(&papers[0]));
     }
 
     #[test]
@@ -132,7 +155,7 @@ mod tests {
         for (paper, word, sign) in [(&papers[1], "prove", 1.0), (&papers[2], "good", -1.0)] {
             let shares = model.token_shares(paper);
             let sum: f64 = shares.iter().map(|token| token.share).sum();
-            assert!((f64::from(model.linear.intercept()) + sum - model.scores(paper)[0]).abs() < 1e-12);
+            assert!((f64::from(model.linear.intercept()) + sum - model.phrase_score(paper)).abs() < 1e-12);
             let spelled =
                 |at: &TokenShare| tokens(&paper.section(at.section)[at.sentence]).nth(at.token).unwrap().text;
             let token = shares.iter().find(|token| spelled(token) == word).unwrap();
@@ -146,9 +169,10 @@ mod tests {
     #[test]
     fn only_the_chosen_sections_are_read_and_never_authors() {
         let (model, papers) = fitted(&[Section::Authors, Section::Title]);
-        assert_eq!(model.scores(&papers[0]), model.scores(&papers[2]));
+        let scores = |model: &Text, paper| [model.phrase_score(paper), model.count_score(paper)];
+        assert_eq!(scores(&model, &papers[0]), scores(&model, &papers[2]));
         let (textless, _) = fitted(&[Section::Authors]);
-        assert!((textless.scores(&papers[0]).iter().sum::<f64>() - (2.0_f64 / 3.0).ln()).abs() < 1e-6);
+        assert!((scores(&textless, &papers[0]).iter().sum::<f64>() - (2.0_f64 / 3.0).ln()).abs() < 1e-6);
         assert_eq!(stored(&textless), textless);
     }
 
@@ -156,7 +180,7 @@ mod tests {
     fn held_out_scores_are_held_out() {
         for half in 0..2 {
             assert_held_out(|papers, labels, folds| {
-                Ok(Text::fit(papers, labels, &Section::ALL, folds)?
+                Ok(Text::fit(papers, labels, &Section::ALL, BOTH, folds)?
                     .1
                     .iter()
                     .map(|halves| halves[half])
@@ -172,7 +196,7 @@ mod tests {
         let (header, arrays) = model.to_parts();
         let renamed = serde_json::to_string(&header).unwrap().replace("letters a word", "vowels a word");
         let refusal = serde_json::from_str::<TextHeader>(&renamed).err().unwrap().to_string();
-        assert!(refusal.contains("does not know the measure \"vowels a word\""), "{refusal}");
+        assert!(refusal.contains("does not know the measure \"vowels a word\"; upgrade"), "{refusal}");
         assert!(Text::from_parts(header, arrays.with("weights", vec![0.0])).is_err());
     }
 }

@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use paper_corpus::{Paper, Section};
 
 use super::quality;
-use crate::{Rater, Rating};
+use crate::{Explanation, Rater, Rating};
 use markup::{Prose, Text};
 
 const HEAD: &str = concat!(
@@ -28,7 +28,7 @@ const HEAD: &str = concat!(
 );
 
 /// Writes one self-contained page, with a part for each paper: its probability against the base rate, the
-/// shares of its [`Explanation`](crate::Explanation), and its text shaded by sentence and word.
+/// shares of its [`Explanation`], and its text shaded by sentence and word.
 ///
 /// Each paper is written as it is added, in many small pieces, so give it a buffered writer.
 ///
@@ -63,7 +63,8 @@ impl<'a, W: Write> HtmlReport<'a, W> {
         self.heading(paper)?;
         self.verdict(rating)?;
         let (out, config): (&mut dyn Write, _) = (&mut self.out, self.rater.config());
-        if rating.explanation.sections.is_empty() && rating.explanation.members.len() < 2 {
+        let Explanation { members, counts, sections, .. } = &rating.explanation;
+        if sections.is_empty() && counts.is_empty() && members.len() < 2 {
             writeln!(out, r#"<p class="note">This {} model gives only a probability.</p>"#, config.kind())?;
         } else {
             writeln!(out, r#"<div class="reasons">"#)?;

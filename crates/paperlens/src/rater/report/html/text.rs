@@ -53,14 +53,21 @@ fn total(words: &[f32]) -> f64 {
 }
 
 fn legend(out: &mut dyn Write, rating: &Rating, config: &RaterConfig) -> io::Result<()> {
+    let has_network = config.kind() != RaterKind::Stacked
+        || rating.explanation.members.iter().any(|member| member.name == "mhcnn");
+    let of_attention = if has_network {
+        " MHCNN's share follows its attention, which shows where it looked and not what a word caused."
+    } else {
+        ""
+    };
     writeln!(
         out,
         r#"<div class="legend"><p class="key"><span><mark class="against w2">against acceptance</mark></span> <span><mark class="for w2">for acceptance</mark></span> <span><span class="chip">cite</span> <span class="chip">math</span> <small>stand for what is not prose</small></span></p>
-<p class="note">A sentence's share stands beside it. Darker sentences and words count for more within their section. MHCNN's share follows its attention, which shows where it looked and not what a word caused."#
+<p class="note">A sentence's share stands beside it. Darker sentences and words count for more within their section.{of_attention}"#
     )?;
     let (cut, limits) = (rating.cut, &config.mhcnn);
     if cut.words > 0 {
-        let others = if config.kind() == RaterKind::Stacked { " The other members read them." } else { "" };
+        let others = if rating.explanation.members.len() > 1 { " The other members read them." } else { "" };
         writeln!(
             out,
             "MHCNN reads {} words of a sentence and {} sentences of a section, which left \
