@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use paper_corpus::Place;
-use paper_train::ModelFileError;
+use paper_train::{FileError, ModelFileError};
 
 /// The result of training, loading or using a rater or a linker.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -119,8 +119,13 @@ impl Error {
         |cause| Self::Io { path: path.into(), cause }
     }
 
-    pub(crate) fn model_file(path: impl Into<PathBuf>) -> impl FnOnce(ModelFileError) -> Self {
-        |cause| Self::ModelFile { path: path.into(), cause }
+    pub(crate) fn of_file(failure: FileError) -> Self {
+        match failure {
+            FileError::Model { path, cause } => Self::ModelFile { path, cause },
+            FileError::Write(cause) => Self::Corpus(cause),
+            // A later paper-train may have others, whose messages name their files.
+            other => Self::Io { path: PathBuf::new(), cause: std::io::Error::other(other) },
+        }
     }
 
     pub(crate) fn invalid(place: Place, cause: impl std::fmt::Display) -> Self {

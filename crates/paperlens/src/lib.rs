@@ -20,6 +20,7 @@ pub use matchpyramid::MatchPyramidConfig;
 pub use mhcnn::{Cut, FlatConfig, FlatKind, MhcnnConfig, PoolingKind};
 pub use paper_corpus::scisumm::{Facet, Reference};
 pub use paper_corpus::{Corpus, Paper, Reader, Section, Split};
+pub use paper_text::Tokenizer;
 pub use paper_train::metrics::{Estimate, Evaluation};
 pub use paper_train::{
     DeviceChoice, History, ModelFileError, Precision, Progress, Selection, TrainConfig, Validation,

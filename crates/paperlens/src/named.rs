@@ -55,10 +55,7 @@ impl<Part: Copy> Catalogue<Part> {
     ) -> std::result::Result<Vec<(&'static str, Part)>, ModelFileError> {
         let names = file.take::<Option<Vec<String>>>(self.field)?.unwrap_or_else(|| self.first_names());
         if let Some(name) = names.iter().find(|name| self.entry(name).is_none()) {
-            return Err(ModelFileError::Foreign(format!(
-                "UNKNOWN {} `{name}`; upgrade Paperlens",
-                self.noun
-            )));
+            return Err(ModelFileError::Unknown { what: self.noun, name: name.clone() });
         }
         self.choose(&names).map_err(ModelFileError::damaged)
     }

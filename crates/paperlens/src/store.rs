@@ -1,8 +1,14 @@
 //! What the rater's and the linker's files share.
 
 use burn::tensor::{DType, TensorData};
+use paper_text::Tokenizer;
 use paper_train::{ModelFile, ModelFileError};
 use text_baselines::{Array, Stored};
+
+/// Whether a tokeniser is the one that a file without any stands for, and so need not be written.
+pub(crate) fn is_first_tokenizer(tokenizer: &Tokenizer) -> bool {
+    *tokenizer == Tokenizer::Papers
+}
 
 /// Puts a sparse model's header under the field `name`, and its arrays in the group `name`.
 pub(crate) fn put_sparse(

@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 
-use paper_corpus::tokens;
 use rustc_hash::FxHashMap;
 
 use super::index::PaperIndex;
@@ -29,7 +28,7 @@ pub(super) struct Query {
 
 impl Query {
     fn new(paper: &PaperIndex, citance: &str) -> Self {
-        let text = Text::new(citance);
+        let text = Text::new(citance, paper.tokenizer);
         let bm25 = scaled(paper.terms.weighted_scores(paper.weighed(&text.terms)), 0.0);
         let grams = scaled(paper.gram_vectors.cosines(text.grams()), 0.0);
         let likeness: Vec<f64> = bm25.iter().zip(&grams).map(|(a, b)| (a + b) / 2.0).collect();
@@ -62,7 +61,8 @@ pub(super) struct Citing<'a> {
 
 impl<'a> Citing<'a> {
     pub fn new(paper: &'a PaperIndex, citances: &[impl AsRef<str>]) -> Result<Self> {
-        if let Some(at) = citances.iter().position(|citance| tokens(citance.as_ref()).next().is_none()) {
+        let is_empty = |citance: &str| paper.tokenizer.tokens(citance).next().is_none();
+        if let Some(at) = citances.iter().position(|citance| is_empty(citance.as_ref())) {
             return Err(Error::EmptyCitance { paper: paper.reference.id.clone(), number: at + 1 });
         }
         let queries = citances.iter().map(|citance| Query::new(paper, citance.as_ref())).collect();

@@ -1,12 +1,14 @@
 //! A linker's settings. The defaults were chosen by cross-validation over CL-SciSumm's training topics.
 
 use matchpyramid::{Level, MatchPyramidConfig, Similarity};
+use paper_text::Tokenizer;
 use paper_train::{Selection, TrainConfig};
 use serde::{Deserialize, Serialize};
 use text_baselines::NbsvmSettings;
 
 use super::features::FEATURES;
 use crate::selection::check_two_class;
+use crate::store::is_first_tokenizer;
 use crate::{Error, Result};
 
 /// How many sentences and facets a link gets.
@@ -51,6 +53,9 @@ pub struct LinkerConfig {
     /// Without the feature `matchpyramid`, no network is trained.
     #[serde(default = "first_features", skip_serializing_if = "are_first_features")]
     pub features: Vec<String>,
+    /// How sentences and citances become words and terms.
+    #[serde(skip_serializing_if = "is_first_tokenizer")]
+    pub tokenizer: Tokenizer,
 }
 
 fn first_features() -> Vec<String> {
@@ -79,6 +84,7 @@ impl Default for LinkerConfig {
             rule: LinkRule::default(),
             seed: 0,
             features: first_features(),
+            tokenizer: Tokenizer::Papers,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The facets of a link: NBSVM on the words of the citance, and apart from them those of the cited sentences.
 
 use paper_corpus::scisumm::{Facet, Sentence, Topic};
-use paper_corpus::{stem, tokens};
+use paper_text::Tokenizer;
 use text_baselines::{Nbsvm, NbsvmSettings, TfIdf, TfIdfSettings};
 
 use super::scores::largest;
@@ -15,21 +15,29 @@ pub(crate) struct FacetModel {
     pub(super) model: Nbsvm,
 }
 
-fn document<'a>(citance: &str, cited: impl Iterator<Item = &'a Sentence>) -> Vec<String> {
-    let mut words: Vec<String> = tokens(citance).map(|token| stem(&token.text).into_owned()).collect();
+/// What a linker's model reads.
+pub(super) fn document<'a>(
+    citance: &str,
+    cited: impl Iterator<Item = &'a Sentence>,
+    tokenizer: Tokenizer,
+) -> Vec<String> {
+    let mut words =
+        Vec::from_iter(tokenizer.tokens(citance).map(|token| tokenizer.stem(&token.text).into_owned()));
     for sentence in cited {
-        words.extend(tokens(&sentence.text).map(|token| format!("cited:{}", stem(&token.text))));
+        words.extend(
+            tokenizer.tokens(&sentence.text).map(|token| format!("cited:{}", tokenizer.stem(&token.text))),
+        );
         words.extend(sentence.section.map(|section| format!("in:{section}")));
     }
     words
 }
 
 impl FacetModel {
-    pub fn train(topics: &[&Topic], settings: &NbsvmSettings) -> Result<Self> {
+    pub fn train(topics: &[&Topic], settings: &NbsvmSettings, tokenizer: Tokenizer) -> Result<Self> {
         let (mut documents, mut labels) = (Vec::new(), Vec::new());
         for topic in topics {
             for citance in topic.citances.iter().filter(|citance| !citance.answer.facets.is_empty()) {
-                documents.push(document(&citance.text, topic.cited(citance)));
+                documents.push(document(&citance.text, topic.cited(citance), tokenizer));
                 labels.push(&citance.answer.facets[..]);
             }
         }
@@ -54,17 +62,8 @@ impl FacetModel {
         Ok(Self { model: settings.fit(&rows, &labels)?, terms })
     }
 
-    /// The likeliest facet and those above `least_margin`, in the order of [`Facet::ALL`].
-    pub fn facets<'a>(
-        &self,
-        citance: &str,
-        cited: impl Iterator<Item = &'a Sentence>,
-        least_margin: f64,
-    ) -> Vec<Facet> {
-        self.decide(&document(citance, cited), least_margin)
-    }
-
-    /// [`facets`](Self::facets) for a document like those given to [`fit`](Self::fit).
+    /// The likeliest facet and those above `least_margin`, in the order of [`Facet::ALL`], for a document like
+    /// those that it learned from.
     pub fn decide(&self, document: &[String], least_margin: f64) -> Vec<Facet> {
         let margins = self.model.margins(self.terms.row(document));
         let bar = largest(margins.iter().copied()).min(least_margin);

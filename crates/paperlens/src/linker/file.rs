@@ -5,8 +5,7 @@ use std::path::Path;
 use burn::tensor::Device;
 use matchpyramid::MatchPyramid;
 use paper_corpus::scisumm::Facet;
-use paper_corpus::{PREPROCESSING_VERSION, write_atomically};
-use paper_train::{ModelFile, ModelFileError, Precision};
+use paper_train::{FileKind, ModelFile, ModelFileError, Precision};
 use text_baselines::DenseLogistic;
 
 use super::facets::FacetModel;
@@ -17,7 +16,7 @@ use crate::store::{put_sparse, take_sparse};
 use crate::{Error, Result};
 
 pub(crate) const BUILT_IN: &[u8] = include_bytes!("../../models/linker.safetensors");
-const TASK: &str = "citation linking";
+const FILE: FileKind = FileKind::new("citation linking");
 /// The `features_version` of a file that cannot be read without its list of features. The first release, which
 /// reads no list, refuses it by this number.
 const NAMED_FEATURES: u32 = 2;
@@ -30,63 +29,56 @@ impl Linker {
 
     /// Reads a model file, which may have been trained on any backend.
     pub fn load(path: impl AsRef<Path>, device: &Device) -> Result<Self> {
-        let path = path.as_ref();
-        ModelFile::read(path).and_then(|file| Self::decode(file, device)).map_err(Error::model_file(path))
+        FILE.load(path, |file| Self::restore(file, device)).map_err(Error::of_file)
     }
 
     /// Reads a model file's content. Errors call it `name`.
     pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8], device: &Device) -> Result<Self> {
-        let linker = ModelFile::from_bytes(bytes).and_then(|file| Self::decode(file, device));
-        linker.map_err(Error::model_file(name.as_ref()))
+        FILE.from_bytes(name, bytes, |file| Self::restore(file, device)).map_err(Error::of_file)
     }
 
     /// Writes one safetensors file that holds all that the model needs. If that fails, an older file at
     /// `path` stays whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let bytes = self.encode().map_err(Error::model_file(path.as_ref()))?;
-        Ok(write_atomically(path, |out| out.write_all(&bytes))?)
+        FILE.save(path, Precision::F32, |file| self.store(file)).map_err(Error::of_file)
     }
 
-    pub(super) fn encode(&self) -> std::result::Result<Vec<u8>, ModelFileError> {
-        let mut file = ModelFile::for_task(TASK, PREPROCESSING_VERSION);
+    fn store(&self, file: &mut ModelFile) -> std::result::Result<(), ModelFileError> {
         let names = self.features.names();
         file.put("features_version", &if FEATURES.is_first(&names) { 1 } else { NAMED_FEATURES })?;
         file.put(FEATURES.field, &names)?;
         file.put("config", &self.config)?;
         file.put("rarity", &self.rarity)?;
         file.put("ranker", &self.ranker)?;
-        put_sparse(&self.facets.terms, "facet_terms", &mut file)?;
-        put_sparse(&self.facets.model, "facets", &mut file)?;
+        put_sparse(&self.facets.terms, "facet_terms", file)?;
+        put_sparse(&self.facets.model, "facets", file)?;
         file.put("matchers", &self.matchers.0.len())?;
         for (index, network) in self.matchers.0.iter().enumerate() {
-            network.store(&format!("matcher_{index}"), &mut file)?;
+            network.store(&format!("matcher_{index}"), file)?;
         }
-        file.to_bytes(Precision::F32)
+        Ok(())
     }
 
-    fn decode(file: ModelFile, device: &Device) -> std::result::Result<Self, ModelFileError> {
-        let mut file = file.require_task(TASK, PREPROCESSING_VERSION)?;
+    fn restore(file: &mut ModelFile, device: &Device) -> std::result::Result<Self, ModelFileError> {
         let version: u32 = file.take("features_version")?;
         if !(1..=NAMED_FEATURES).contains(&version) {
             let cause =
                 format!("it needs version {version} of the features, and this release has {NAMED_FEATURES}");
             return Err(ModelFileError::Foreign(cause));
         }
-        let features = Features(FEATURES.take(&mut file)?);
+        let features = Features(FEATURES.take(file)?);
         let config: LinkerConfig = file.take("config")?;
         config.check().map_err(ModelFileError::damaged)?;
         let (ranker, networks): (DenseLogistic, usize) = (file.take("ranker")?, file.take("matchers")?);
-        let facets = FacetModel {
-            terms: take_sparse("facet_terms", &mut file)?,
-            model: take_sparse("facets", &mut file)?,
-        };
+        let facets =
+            FacetModel { terms: take_sparse("facet_terms", file)?, model: take_sparse("facets", file)? };
         let shapes = [ranker.width(), facets.model.labels(), facets.model.width()];
         if shapes != [features.0.len(), Facet::ALL.len(), facets.terms.width()] || networks > matcher::FOLDS {
             return Err(ModelFileError::damaged("its parts do not fit each other"));
         }
         let rarity = file.take("rarity")?;
         let networks = (0..if features.need_networks() { networks } else { 0 })
-            .map(|index| MatchPyramid::restore(&format!("matcher_{index}"), &mut file, device));
+            .map(|index| MatchPyramid::restore(&format!("matcher_{index}"), file, device));
         Ok(Self {
             config,
             features,

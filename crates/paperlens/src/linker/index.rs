@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use paper_corpus::Section;
 use paper_corpus::scisumm::Reference;
+use paper_text::Tokenizer;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use text_baselines::{Bm25, Bm25Settings};
@@ -30,6 +31,7 @@ impl LazyBm25 {
 /// What only some features need is indexed when one first asks.
 pub(crate) struct PaperIndex<'a> {
     pub(super) reference: &'a Reference,
+    pub(super) tokenizer: Tokenizer,
     pub(super) sentences: Vec<Text>,
     pub(super) term_vectors: Vectors,
     pub(super) gram_vectors: Vectors,
@@ -47,12 +49,12 @@ pub(crate) struct PaperIndex<'a> {
 }
 
 impl<'a> PaperIndex<'a> {
-    pub fn new(reference: &'a Reference, weight: impl Fn(&str) -> f64) -> Result<Self> {
+    pub fn new(reference: &'a Reference, tokenizer: Tokenizer, weight: impl Fn(&str) -> f64) -> Result<Self> {
         if reference.sentences.iter().all(|sentence| sentence.text.trim().is_empty()) {
             return Err(Error::Paper { id: reference.id.clone(), cause: "has no sentences to link to" });
         }
         let sentences: Vec<Text> =
-            reference.sentences.par_iter().map(|sentence| Text::new(&sentence.text)).collect();
+            reference.sentences.par_iter().map(|sentence| Text::new(&sentence.text, tokenizer)).collect();
         let mut places = FxHashMap::<String, Vec<_>>::default();
         let mut positions = 0;
         for (at, sentence) in sentences.iter().enumerate() {
@@ -67,6 +69,7 @@ impl<'a> PaperIndex<'a> {
         let mild = Bm25Settings::new(1.2, 0.3)?;
         Ok(Self {
             reference,
+            tokenizer,
             gram_vectors: Vectors::new(sentences.iter().map(Text::grams), |_| 1.0),
             terms: mild.index(sentences.iter().map(|text| &text.terms)),
             term_pairs: LazyBm25::new(Bm25Settings::default()),

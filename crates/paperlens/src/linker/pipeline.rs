@@ -5,7 +5,7 @@ use serde::Serialize;
 use text_baselines::DenseLogistic;
 
 use super::citing::Citing;
-use super::facets::FacetModel;
+use super::facets::{FacetModel, document};
 use super::features::Features;
 use super::index::PaperIndex;
 use super::matcher::Matchers;
@@ -100,7 +100,7 @@ impl Linker {
     }
 
     pub(crate) fn index<'a>(&self, reference: &'a Reference) -> Result<PaperIndex<'a>> {
-        PaperIndex::new(reference, |term| self.rarity.weight(term))
+        PaperIndex::new(reference, self.config.tokenizer, |term| self.rarity.weight(term))
     }
 
     pub(crate) fn rank_in(&self, paper: &PaperIndex, citances: &[impl AsRef<str>]) -> Result<Vec<Vec<f64>>> {
@@ -129,7 +129,7 @@ impl Linker {
         Link {
             citance: citance.to_owned(),
             sentences: sentences.collect(),
-            facets: self.facets.facets(citance, cited(), rule.facet_margin),
+            facets: self.facets.decide(&document(citance, cited(), self.config.tokenizer), rule.facet_margin),
         }
     }
 }

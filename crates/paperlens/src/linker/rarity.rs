@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use paper_corpus::scisumm::Topic;
+use paper_text::Tokenizer;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -19,9 +20,15 @@ pub(super) struct Rarity {
 }
 
 impl Rarity {
-    pub fn of(topics: &[&Topic]) -> Self {
+    pub fn of(topics: &[&Topic], tokenizer: Tokenizer) -> Self {
         let terms = |topic: &&Topic| {
-            distinct(topic.reference.sentences.iter().flat_map(|sentence| Text::new(&sentence.text).terms))
+            distinct(
+                topic
+                    .reference
+                    .sentences
+                    .iter()
+                    .flat_map(|sentence| Text::new(&sentence.text, tokenizer).terms),
+            )
         };
         let mut counts = BTreeMap::new();
         for term in topics.par_iter().flat_map_iter(terms).collect::<Vec<_>>() {

@@ -1,6 +1,6 @@
 //! A method for each of a linker's settings.
 
-use crate::{LinkRule, LinkerConfig, MatchPyramidConfig, NbsvmSettings, TrainConfig};
+use crate::{LinkRule, LinkerConfig, MatchPyramidConfig, NbsvmSettings, Tokenizer, TrainConfig};
 
 impl LinkerConfig {
     /// Sets [`matchpyramid`](Self::matchpyramid).
@@ -43,6 +43,12 @@ impl LinkerConfig {
     #[must_use]
     pub fn with_features(self, features: impl IntoIterator<Item: Into<String>>) -> Self {
         Self { features: features.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Sets [`tokenizer`](Self::tokenizer).
+    #[must_use]
+    pub fn with_tokenizer(self, tokenizer: Tokenizer) -> Self {
+        Self { tokenizer, ..self }
     }
 }
 

@@ -3,10 +3,12 @@
 use std::fmt;
 
 use paper_corpus::Section;
-use paper_corpus::scisumm::{Facet, Reference, terms};
+use paper_corpus::scisumm::{Facet, Reference, terms_by};
+use paper_text::Tokenizer;
 use serde::Serialize;
 
 use super::Linker;
+use super::facets::document;
 use super::scores::best_first;
 use super::text::distinct;
 use crate::{Error, Result};
@@ -79,12 +81,15 @@ impl Linker {
         let with_facet = |at: usize| {
             let citance = best_first(&shares.iter().map(|shares| shares[at]).collect::<Vec<_>>())[0];
             let cited = std::iter::once(&reference.sentences[at]);
-            let facets = self.facets.facets(citances[citance].as_ref(), cited, self.config.rule.facet_margin);
+            let words = document(citances[citance].as_ref(), cited, self.config.tokenizer);
+            let facets = self.facets.decide(&words, self.config.rule.facet_margin);
             // Nearly everything is a method, so any other facet says more.
             (facets.into_iter().find(|&facet| facet != Facet::Method).unwrap_or(Facet::Method), at)
         };
-        let mut chosen: Vec<_> =
-            select(reference, &worth.collect::<Vec<_>>()).into_iter().map(with_facet).collect();
+        let mut chosen: Vec<_> = select(reference, &worth.collect::<Vec<_>>(), self.config.tokenizer)
+            .into_iter()
+            .map(with_facet)
+            .collect();
         chosen.sort_unstable();
         let sentences = chosen.into_iter().map(|(facet, at)| {
             let sentence = &reference.sentences[at];
@@ -108,7 +113,7 @@ pub(crate) fn first_words<'a>(texts: impl IntoIterator<Item = &'a str>) -> Strin
     texts.into_iter().flat_map(str::split_whitespace).take(Summary::MAX_WORDS).collect::<Vec<_>>().join(" ")
 }
 
-fn select(reference: &Reference, worth: &[f64]) -> Vec<usize> {
+fn select(reference: &Reference, worth: &[f64], tokenizer: Tokenizer) -> Vec<usize> {
     let order = best_first(worth);
     let words = |at: usize| reference.sentences[at].text.split_whitespace().count();
     let is_prose = |&at: &usize| {
@@ -117,7 +122,7 @@ fn select(reference: &Reference, worth: &[f64]) -> Vec<usize> {
     };
     let (mut chosen, mut room) = (Vec::<(usize, Vec<String>)>::new(), Summary::MAX_WORDS);
     for at in order.iter().copied().filter(is_prose).take(CANDIDATES) {
-        let own = distinct(terms(&reference.sentences[at].text));
+        let own = distinct(terms_by(&reference.sentences[at].text, tokenizer));
         let repeats = |(_, other): &(usize, Vec<String>)| {
             let shared = own.iter().filter(|term| other.binary_search(term).is_ok()).count();
             shared as f64 >= REPEAT_SHARE * own.len().min(other.len()).max(1) as f64

@@ -1,5 +1,6 @@
 use paper_corpus::Section;
 use paper_corpus::scisumm::{Answer, Citance, Facet, Reference, Sentence, Topic};
+use paper_text::Tokenizer::{General, Papers};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::{RngExt, SeedableRng};
@@ -12,7 +13,7 @@ use super::matcher::Matchers;
 use super::rarity::Rarity;
 use super::text::{Text, texts};
 use super::*;
-use crate::DeviceChoice;
+use crate::{DeviceChoice, Selection};
 
 fn device() -> burn::tensor::Device {
     DeviceChoice::Auto.open().unwrap()
@@ -55,7 +56,9 @@ fn quick() -> LinkerConfig {
 #[test]
 fn runs_of_terms_skip_function_words_and_stay_within_a_sentence() {
     let runs = |sentences: &[&str], citance| {
-        PaperIndex::new(&reference(sentences), |_| 1.0).unwrap().longest_runs(&Text::new(citance).terms)
+        PaperIndex::new(&reference(sentences), Papers, |_| 1.0)
+            .unwrap()
+            .longest_runs(&Text::new(citance, Papers).terms)
     };
     let sentences = ["red fox of the north runs", "fast north fox red", "owl"];
     assert_eq!(runs(&sentences, "A red fox, north, runs fast."), [4, 1, 0]);
@@ -63,9 +66,16 @@ fn runs_of_terms_skip_function_words_and_stay_within_a_sentence() {
 }
 
 #[test]
+fn letter_grams_are_of_characters_in_any_script() {
+    assert_eq!(Vec::from_iter(Text::new("Red fox.", Papers).grams()), ["redf", "edfo", "dfox"]);
+    assert_eq!(Vec::from_iter(Text::new("潮汐 owl.", General).grams()), ["潮汐ow", "汐owl"]);
+    assert_eq!(Text::new("潮汐 owl.", Papers).grams().count(), 0);
+}
+
+#[test]
 fn a_training_paper_does_not_count_towards_its_own_rarity() {
     let topics = ["gull owl", "gull owl fox", "gull", "gull"].map(|text| Topic::new(reference(&[text]), []));
-    let [all, others] = [0, 1].map(|skipped| Rarity::of(&Vec::from_iter(&topics[skipped..])));
+    let [all, others] = [0, 1].map(|skipped| Rarity::of(&Vec::from_iter(&topics[skipped..]), Papers));
     assert_eq!(
         ["gull", "owl"].map(|term| all.held_out_weight(term)),
         ["gull", "owl"].map(|term| others.weight(term))
@@ -80,7 +90,7 @@ fn a_training_paper_does_not_count_towards_its_own_rarity() {
 #[test]
 fn only_the_four_features_of_other_citances_depend_on_them() {
     let reference = reference(&["gulls nest", "tides repeat", "owls hoot"]);
-    let paper = PaperIndex::new(&reference, |_| 1.0).unwrap();
+    let paper = PaperIndex::new(&reference, Papers, |_| 1.0).unwrap();
     let features = Features(FEATURES.entries.to_vec());
     let row = |citances: &[&str]| {
         let citing = Citing::new(&paper, citances).unwrap();
@@ -101,7 +111,7 @@ fn only_the_four_features_of_other_citances_depend_on_them() {
 fn the_ranker_learns_from_networks_that_never_saw_the_topic() {
     let held_out = |topics: &[Topic]| {
         let papers: Vec<_> =
-            topics.iter().map(|topic| PaperIndex::new(&topic.reference, |_| 1.0).unwrap()).collect();
+            topics.iter().map(|topic| PaperIndex::new(&topic.reference, Papers, |_| 1.0).unwrap()).collect();
         let examples = topics.iter().zip(&papers).map(|(topic, paper)| Example::new(topic, paper).unwrap());
         let examples = Vec::from_iter(examples);
         Matchers::train(&examples, quick().matchpyramid.as_ref(), &quick(), &device(), &mut drop).unwrap().1
@@ -118,9 +128,11 @@ fn training_learns_repeats_and_survives_its_file() {
     let unseen = Vec::from_iter((6..12).map(topic));
     for config in [quick(), quick().without_matchpyramid()] {
         let train = || Linker::train(&topics(), &config, &device(), |_| {}).unwrap();
-        let (linker, bytes) = (train(), train().encode().unwrap());
+        let linker = train();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        train().save(&file).unwrap();
         assert_eq!(linker.matchers.0.is_empty(), config.matchpyramid.is_none());
-        let loaded = Linker::from_bytes("m", &bytes, &device()).unwrap();
+        let loaded = Linker::load(&file, &device()).unwrap();
         let mut hits = 0;
         for topic in &unseen {
             let links = linker.link(&topic.reference, &texts(topic)).unwrap();
@@ -131,6 +143,15 @@ fn training_learns_repeats_and_survives_its_file() {
         // Guessing would find 2 of the 48.
         assert!(hits >= 44, "{hits}");
     }
+}
+
+#[test]
+fn networks_are_trained_only_for_their_feature() {
+    let config = quick().with_features(["length", "bm25"]);
+    let linker = Linker::train(&topics(), &config, &device(), |_| panic!("a network was trained")).unwrap();
+    assert_eq!((linker.features.names(), linker.ranker.width()), (vec!["length", "bm25"], 2));
+    // A citance repeats half of its sentence's words, and length tells nothing.
+    assert!(linker.ranker.weights()[1] > 0.1 && linker.ranker.weights()[0] == 0.0);
 }
 
 #[test]
@@ -145,6 +166,11 @@ fn what_cannot_be_used_is_named() {
         (built_in().summarize(&reference(&["a"]), &[""; 0]).unwrap_err(), "has no citances"),
         (train(&[], quick()), "have no citance that is annotated"),
         (train(&topics()[..2], quick()), "too few for MatchPyramid"),
+        (train(&topics(), quick().with_features(["bm26"])), "unknown linker feature `bm26`"),
+        (
+            train(&topics(), quick().with_train(quick().train.with_select(Selection::Rmse))),
+            "`accuracy` or `auc`",
+        ),
         (train(&topics(), no_sentences), "min_sentences"),
         (Linker::from_bytes("m", rater, &device()).unwrap_err(), "citation linking"),
     ];

@@ -1,7 +1,7 @@
 //! A sentence or a citance, in the forms that are compared.
 
-use paper_corpus::scisumm::{Topic, terms, with_placeholders};
-use paper_corpus::tokens;
+use paper_corpus::scisumm::{Topic, terms_by, with_placeholders};
+use paper_text::Tokenizer;
 
 /// What is read of one sentence or citance. It bounds the work on text that was never split into sentences.
 const MAX_BYTES: usize = 4000;
@@ -18,10 +18,10 @@ pub(super) struct Text {
 }
 
 impl Text {
-    pub fn new(text: &str) -> Self {
+    pub fn new(text: &str, tokenizer: Tokenizer) -> Self {
         let text = with_placeholders(&text[..text.floor_char_boundary(MAX_BYTES)]);
-        let terms = terms(&text);
-        let words = tokens(&text).map(|token| token.text.into_owned()).collect();
+        let terms = terms_by(&text, tokenizer);
+        let words = tokenizer.tokens(&text).map(|token| token.text.into_owned()).collect();
         Self { words, letters: terms.concat(), terms, has_percent: text.contains('%') }
     }
 
@@ -29,9 +29,9 @@ impl Text {
         self.words.iter().any(|word| words.contains(&word.as_str()))
     }
 
-    /// Terms are ASCII, so any byte is a boundary.
     pub fn grams(&self) -> impl Iterator<Item = &str> {
-        (GRAM_LETTERS..=self.letters.len()).map(|end| &self.letters[end - GRAM_LETTERS..end])
+        let bounds = || self.letters.char_indices().map(|(at, _)| at).chain([self.letters.len()]);
+        bounds().zip(bounds().skip(GRAM_LETTERS)).map(|(start, end)| &self.letters[start..end])
     }
 
     pub fn term_pairs(&self) -> impl Iterator<Item = String> {

@@ -41,14 +41,14 @@ impl Linker {
                 "have no citance that is annotated with the sentences that it cites".into(),
             ));
         }
-        let rarity = Rarity::of(&topics);
+        let rarity = Rarity::of(&topics, config.tokenizer);
         let weight = |term: &str| rarity.held_out_weight(term);
-        let papers = topics.iter().map(|topic| PaperIndex::new(&topic.reference, weight));
+        let papers = topics.iter().map(|topic| PaperIndex::new(&topic.reference, config.tokenizer, weight));
         let papers = papers.collect::<Result<Vec<_>>>()?;
         let examples = topics.iter().zip(&papers).map(|(topic, paper)| Example::new(topic, paper));
         let examples = examples.collect::<Result<Vec<_>>>()?;
 
-        let facets = FacetModel::train(&topics, &config.facets)?;
+        let facets = FacetModel::train(&topics, &config.facets, config.tokenizer)?;
         let shape = config.matchpyramid.as_ref().filter(|_| features.need_networks());
         let (matchers, held_out) = Matchers::train(&examples, shape, config, device, &mut report)?;
         let mut lists = Vec::new();

@@ -3,7 +3,7 @@
 use crate::{Error, RaterConfig, Result};
 
 /// The largest vector, of a word or of a layer.
-pub(super) const MOST_FEATURES: usize = 2048;
+const MOST_FEATURES: usize = 2048;
 
 impl RaterConfig {
     /// Refuses sizes that would exhaust the memory or never finish.

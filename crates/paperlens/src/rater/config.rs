@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use mhcnn::{FlatConfig, FlatKind, MhcnnConfig};
 use paper_corpus::{ROUNDS, Section};
+use paper_text::Tokenizer;
 use paper_train::{Precision, Selection, TrainConfig};
 use serde::{Deserialize, Serialize};
 use text_baselines::TfIdfSettings;
 
 use super::stacked::members::MEMBERS;
 use crate::selection::check_two_class;
+use crate::store::is_first_tokenizer;
 use crate::{Error, RaterKind, Result};
 
 /// How to train a [`Rater`](crate::Rater). With the corpus, it decides the model bit for bit on the CPU.
@@ -29,6 +31,8 @@ pub struct RaterConfig {
     pub seed: u64,
     /// How the model file stores numbers.
     pub precision: Precision,
+    /// How sentences become words, and names become keys, for every part of the model.
+    pub tokenizer: Tokenizer,
     /// A GloVe, word2vec or fastText text file that a neural model's word vectors start from. Its
     /// dimension replaces the setting `embedding`.
     pub vectors: Option<PathBuf>,
@@ -62,6 +66,7 @@ impl RaterConfig {
             round: 0,
             seed: 0,
             precision: Precision::F32,
+            tokenizer: Tokenizer::Papers,
             vectors: None,
             mhcnn: if tuned { MhcnnConfig::tuned() } else { MhcnnConfig::paper() },
             flat: FlatConfig::new(if let RaterKind::Flat(kind) = kind { kind } else { FlatKind::Cnn }),
@@ -135,6 +140,9 @@ impl Serialize for RaterConfig {
         map.serialize_entry("round", &self.round)?;
         map.serialize_entry("seed", &self.seed)?;
         map.serialize_entry("precision", &self.precision)?;
+        if !is_first_tokenizer(&self.tokenizer) {
+            map.serialize_entry("tokenizer", &self.tokenizer)?;
+        }
         match self.kind {
             RaterKind::Random => return map.end(),
             RaterKind::Sparse(_) => {

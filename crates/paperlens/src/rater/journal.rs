@@ -2,13 +2,14 @@
 
 use std::time::Instant;
 
-use paper_corpus::{PREPROCESSING_VERSION, write_atomically};
-use paper_train::{Checkpoint, CheckpointSink, History, ModelFile, ModelFileError, Precision, Trainer};
+use paper_train::{
+    Checkpoint, CheckpointSink, FileError, FileKind, History, ModelFile, ModelFileError, Precision, Trainer,
+};
 
 use super::origin::Origin;
 use crate::{Checkpoints, Error, RaterConfig, Result, TrainingData};
 
-const TASK: &str = "resuming a rater's training";
+const FILE: FileKind = FileKind::new("resuming a rater's training");
 
 /// The state of each network so far. All else about a rater is quick to make again, and comes out the same.
 pub(crate) struct Journal<'a> {
@@ -30,9 +31,10 @@ impl<'a> Journal<'a> {
         if path.try_exists().map_err(Error::io(path))? {
             let refusal = |cause| Error::Resume { path: path.clone(), cause };
             let stored;
-            (stored, runs) = ModelFile::read(path)
-                .and_then(decode)
-                .map_err(|cause| refusal(format!("{cause}; delete this file to start anew")))?;
+            (stored, runs) = FILE.load(path, restore).map_err(|failure| match failure {
+                FileError::Model { cause, .. } => refusal(format!("{cause}; delete this file to start anew")),
+                other => Error::of_file(other),
+            })?;
             if !checkpoints.resumes && !runs.is_empty() {
                 return Err(Error::Unresumed { path: path.clone() });
             }
@@ -70,8 +72,8 @@ impl<'a> Journal<'a> {
 
     fn write(&mut self, current: Option<Checkpoint>) -> Result<()> {
         let runs = self.finished.iter().cloned().chain(current).collect();
-        let bytes = encode(&self.origin, runs).map_err(Error::model_file(&self.checkpoints.path))?;
-        write_atomically(&self.checkpoints.path, |out| out.write_all(&bytes))?;
+        FILE.save(&self.checkpoints.path, Precision::F32, |file| store(&self.origin, runs, file))
+            .map_err(Error::of_file)?;
         self.last_saved = Instant::now();
         Ok(())
     }
@@ -93,24 +95,26 @@ impl CheckpointSink for Journal<'_> {
     }
 }
 
-fn encode(origin: &Origin, runs: Vec<Checkpoint>) -> std::result::Result<Vec<u8>, ModelFileError> {
-    let mut file = ModelFile::for_task(TASK, PREPROCESSING_VERSION);
+fn store(
+    origin: &Origin,
+    runs: Vec<Checkpoint>,
+    file: &mut ModelFile,
+) -> std::result::Result<(), ModelFileError> {
     file.put("origin", origin)?;
     file.put("networks", &runs.len())?;
     for (index, run) in runs.into_iter().enumerate() {
-        run.store(&format!("network{index}"), &mut file)?;
+        run.store(&format!("network{index}"), file)?;
     }
-    file.to_bytes(Precision::F32)
+    Ok(())
 }
 
-fn decode(file: ModelFile) -> std::result::Result<(Origin, Vec<Checkpoint>), ModelFileError> {
-    let mut file = file.require_task(TASK, PREPROCESSING_VERSION)?;
+fn restore(file: &mut ModelFile) -> std::result::Result<(Origin, Vec<Checkpoint>), ModelFileError> {
     let mut runs: Vec<Checkpoint> = Vec::new();
     for index in 0..file.take::<usize>("networks")? {
         if runs.last().is_some_and(|before| !before.is_finished()) {
             return Err(ModelFileError::damaged("a network follows one that is not finished"));
         }
-        runs.push(Checkpoint::load(&format!("network{index}"), &mut file)?);
+        runs.push(Checkpoint::load(&format!("network{index}"), file)?);
     }
     Ok((file.take("origin")?, runs))
 }

@@ -18,7 +18,6 @@ mod setters;
 mod settings_file;
 mod sparse;
 mod stacked;
-mod vectors;
 
 pub use checkpoints::Checkpoints;
 pub use config::RaterConfig;

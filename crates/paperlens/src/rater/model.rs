@@ -39,7 +39,7 @@ impl Model {
             Self::Stacked(model) => model.scores(papers),
             Self::Mhcnn(model) => model.scores(papers),
             Self::Flat(model) => model.scores(papers),
-            Self::Sparse(model) => return model.probabilities(papers, &config.sections),
+            Self::Sparse(model) => return model.probabilities(papers, config),
             Self::Random => return Ok(papers.iter().map(|paper| guess(paper, config.seed)).collect()),
         };
         Ok(scores.into_iter().map(probability).collect())
@@ -124,7 +124,7 @@ impl Model {
                 Self::Mhcnn(Mhcnn::restore("mhcnn", file, device)?.into())
             }
             RaterKind::Flat(_) => Self::Flat(Flat::restore("flat", file, device)?.into()),
-            RaterKind::Sparse(_) => Self::Sparse(Sparse::load(file)?.into()),
+            RaterKind::Sparse(_) => Self::Sparse(Sparse::restore(file)?.into()),
             RaterKind::Random => Self::Random,
         })
     }

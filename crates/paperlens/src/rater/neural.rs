@@ -1,30 +1,21 @@
-//! Training, storing and running the neural models.
-
-use std::collections::BTreeMap;
+//! Training and running the neural models.
 
 use burn::tensor::{Device, TensorData};
 use mhcnn::{Attention, Cut, EncodedPaper, Flat, FlatLexicon, Lexicon, Mhcnn, ParamSource, WORD_VECTORS};
 use paper_corpus::{Paper, Vocabulary};
-use paper_train::{Classifier, Labelled, ModelFile, ModelFileError, Trainer};
+use paper_text::WordVectors;
+use paper_train::{Classifier, Labelled, Trainer};
 use rayon::prelude::*;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::job::{Job, Trained, Watch};
-use super::vectors;
-use crate::{RaterConfig, Result};
+use crate::{Error, RaterConfig, Result};
 
 /// Papers encoded and scored at a time, which bounds the memory.
 pub(crate) const BATCH: usize = 128;
 
 /// A neural model of papers.
 pub(crate) trait Network: Classifier<Example: Send> + Sync {
-    /// Its settings and vocabularies.
-    type Header: Serialize + DeserializeOwned;
-
     fn untrained(job: Job) -> Result<Self>;
-    fn assemble(header: Self::Header, source: ParamSource) -> std::result::Result<Self, mhcnn::Error>;
-    fn parts(&self) -> (Self::Header, BTreeMap<String, TensorData>);
     fn example(&self, paper: &Paper) -> Self::Example;
 
     fn examples(&self, papers: &[&Paper]) -> Vec<Self::Example> {
@@ -48,23 +39,6 @@ pub(crate) trait Network: Classifier<Example: Send> + Sync {
     fn scores(&self, papers: &[&Paper]) -> Vec<f64> {
         papers.chunks(BATCH).flat_map(|batch| self.log_odds(&self.examples(batch))).collect()
     }
-
-    fn store(&self, name: &str, file: &mut ModelFile) -> std::result::Result<(), ModelFileError> {
-        let (header, weights) = self.parts();
-        file.put_tensors(name, weights);
-        file.put(name, &header)
-    }
-
-    fn load(name: &str, file: &mut ModelFile, device: &Device) -> std::result::Result<Self, ModelFileError> {
-        Self::assemble(file.take(name)?, ParamSource::stored(file.take_tensors(name), device))
-            .map_err(ModelFileError::damaged)
-    }
-}
-
-#[derive(serde::Serialize, serde::Deserialize)]
-pub(crate) struct Header<C, L> {
-    config: C,
-    lexicon: L,
 }
 
 /// New parameters, with the pretrained word vectors if there are any. Those set `embedding`.
@@ -76,27 +50,28 @@ fn first_params(
 ) -> Result<ParamSource> {
     let source = ParamSource::seeded(config.seed, device);
     let Some(path) = &config.vectors else { return Ok(source) };
-    let table = vectors::read(path, words, config.seed)?;
-    *embedding = table.shape()[1];
+    let vectors = WordVectors::read(path, words, config.seed).map_err(of_vectors)?;
+    *embedding = vectors.dimension();
+    let table = TensorData::new(vectors.values().to_vec(), [words.len(), vectors.dimension()]);
     Ok(source.with_values(WORD_VECTORS, table))
 }
 
-impl Network for Mhcnn {
-    type Header = Header<mhcnn::MhcnnConfig, Lexicon>;
+/// A fault in the vectors is no [`Error::Corpus`], which says that papers could not be read.
+fn of_vectors(failure: paper_text::Error) -> Error {
+    match failure {
+        paper_text::Error::Io { place, cause } => Error::Io { path: place.path, cause },
+        paper_text::Error::Invalid { place, cause } => Error::Invalid { place, cause },
+        other => other.into(),
+    }
+}
 
+impl Network for Mhcnn {
     fn untrained(job: Job) -> Result<Self> {
         let mut config = job.config.mhcnn.clone();
-        let lexicon = Lexicon::new(&job.train.papers, &job.config.sections, &config);
+        let lexicon =
+            Lexicon::with_tokenizer(&job.train.papers, &job.config.sections, &config, job.config.tokenizer);
         let source = first_params(job.config, &lexicon.words, &mut config.embedding, job.device)?;
         Ok(Self::build(&config, lexicon, source)?)
-    }
-
-    fn assemble(header: Self::Header, source: ParamSource) -> std::result::Result<Self, mhcnn::Error> {
-        Self::build(&header.config, header.lexicon, source)
-    }
-
-    fn parts(&self) -> (Self::Header, BTreeMap<String, TensorData>) {
-        (Header { config: self.config().clone(), lexicon: self.lexicon().clone() }, self.weights())
     }
 
     fn example(&self, paper: &Paper) -> EncodedPaper {
@@ -105,21 +80,16 @@ impl Network for Mhcnn {
 }
 
 impl Network for Flat {
-    type Header = Header<mhcnn::FlatConfig, FlatLexicon>;
-
     fn untrained(job: Job) -> Result<Self> {
         let mut config = job.config.flat.clone();
-        let lexicon = FlatLexicon::new(&job.train.papers, &job.config.sections, &config);
+        let lexicon = FlatLexicon::with_tokenizer(
+            &job.train.papers,
+            &job.config.sections,
+            &config,
+            job.config.tokenizer,
+        );
         let source = first_params(job.config, &lexicon.words, &mut config.embedding, job.device)?;
         Ok(Self::build(&config, lexicon, source)?)
-    }
-
-    fn assemble(header: Self::Header, source: ParamSource) -> std::result::Result<Self, mhcnn::Error> {
-        Self::build(&header.config, header.lexicon, source)
-    }
-
-    fn parts(&self) -> (Self::Header, BTreeMap<String, TensorData>) {
-        (Header { config: self.config().clone(), lexicon: self.lexicon().clone() }, self.weights())
     }
 
     fn example(&self, paper: &Paper) -> Vec<u32> {

@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use burn::tensor::Device;
-use paper_corpus::{Corpus, Paper, Reader, tokens};
+use paper_corpus::{Corpus, Paper, Reader};
 use paper_train::Progress;
 use paper_train::metrics::Evaluation;
 
@@ -138,7 +138,7 @@ impl Rater {
 
     fn rating(&self, paper: &Paper, verdict: Verdict) -> Result<Rating> {
         let mut read = self.config.sections.iter().flat_map(|&section| paper.section(section));
-        if !read.any(|text| tokens(text).next().is_some()) {
+        if !read.any(|text| self.config.tokenizer.tokens(text).next().is_some()) {
             let cause = "has no text in the sections that the model reads";
             return Err(Error::Paper { id: paper.id.clone(), cause });
         }

@@ -61,8 +61,8 @@ pub struct Share {
 pub struct SectionShares {
     /// The whole section's.
     pub log_odds: f64,
-    /// That of each of the [`tokens`](paper_corpus::tokens) of each sentence. A list ends where the model
-    /// stopped reading, and the authors have none.
+    /// That of each token of each sentence, by the rater's [`tokenizer`](crate::RaterConfig::tokenizer). A list
+    /// ends where the model stopped reading, and the authors have none.
     pub words: Vec<Vec<f32>>,
 }
 

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::{FlatConfig, MhcnnConfig, Precision, RaterConfig, Section, TfIdfSettings, TrainConfig};
+use crate::{
+    FlatConfig, MhcnnConfig, Precision, RaterConfig, Section, TfIdfSettings, Tokenizer, TrainConfig,
+};
 
 impl RaterConfig {
     /// Sets [`sections`](Self::sections).
@@ -69,5 +71,11 @@ impl RaterConfig {
     #[must_use]
     pub fn with_members(self, members: impl IntoIterator<Item: Into<String>>) -> Self {
         Self { members: members.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Sets [`tokenizer`](Self::tokenizer).
+    #[must_use]
+    pub fn with_tokenizer(self, tokenizer: Tokenizer) -> Self {
+        Self { tokenizer, ..self }
     }
 }

@@ -42,7 +42,8 @@ impl RaterConfig {
     fn with_setting(&self, key: &[String], value: Option<&toml::Value>) -> std::result::Result<Self, String> {
         let about = |cause: &dyn std::fmt::Display| format!("setting `{}`: {cause}", key.join("."));
         let mut all = serde_json::to_value(self).map_err(|cause| about(&cause))?;
-        // This is not serialised while it has its first value.
+        // These are not serialised while they have their first values.
+        all["tokenizer"] = json!(self.tokenizer);
         if self.kind() == RaterKind::Stacked {
             all["members"] = json!(self.members);
         }

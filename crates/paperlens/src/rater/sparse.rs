@@ -1,13 +1,14 @@
 //! The classical baselines on tf-idf.
 
-use mhcnn::joined_tokens;
-use paper_corpus::{Paper, Section};
+use std::borrow::Cow;
+
+use paper_corpus::Paper;
 use paper_train::{ModelFile, ModelFileError, metrics};
 use text_baselines::{Kind, Model, Settings, TfIdf};
 
 use super::job::Job;
 use crate::store::{put_sparse, take_sparse};
-use crate::{Error, Result};
+use crate::{Error, RaterConfig, Result};
 
 #[derive(Debug, Clone)]
 pub(super) struct Sparse {
@@ -18,11 +19,8 @@ pub(super) struct Sparse {
 impl Sparse {
     /// Fits the kind's grid of settings, and keeps the model with the best validation AUC.
     pub fn train(kind: Kind, job: Job) -> Result<Self> {
-        let sections = &job.config.sections;
-        let (tfidf, rows) =
-            job.config.tfidf.fit(job.train.papers.iter().map(|paper| joined_tokens(paper, sections)))?;
-        let validation =
-            tfidf.transform(job.validation.papers.iter().map(|paper| joined_tokens(paper, sections)))?;
+        let (tfidf, rows) = job.config.tfidf.fit(documents(&job.train.papers, job.config))?;
+        let validation = tfidf.transform(documents(&job.validation.papers, job.config))?;
         let mut best: Option<(f64, Model)> = None;
         for model in Settings::fit_all(&kind.grid(job.config.seed), &rows, &job.train.labels)? {
             let auc = metrics::auc(&model.probabilities(&validation)?, &job.validation.labels)?;
@@ -34,8 +32,8 @@ impl Sparse {
         Ok(Self { tfidf, classifier })
     }
 
-    pub fn probabilities(&self, papers: &[&Paper], sections: &[Section]) -> Result<Vec<f64>> {
-        let rows = self.tfidf.transform(papers.iter().map(|paper| joined_tokens(paper, sections)))?;
+    pub fn probabilities(&self, papers: &[&Paper], config: &RaterConfig) -> Result<Vec<f64>> {
+        let rows = self.tfidf.transform(documents(papers, config))?;
         Ok(self.classifier.probabilities(&rows)?)
     }
 
@@ -44,7 +42,7 @@ impl Sparse {
         put_sparse(&self.classifier, "classifier", file)
     }
 
-    pub fn load(file: &mut ModelFile) -> std::result::Result<Self, ModelFileError> {
+    pub fn restore(file: &mut ModelFile) -> std::result::Result<Self, ModelFileError> {
         let (tfidf, classifier): (TfIdf, Model) =
             (take_sparse("tfidf", file)?, take_sparse("classifier", file)?);
         if tfidf.width() != classifier.width() {
@@ -54,4 +52,11 @@ impl Sparse {
         }
         Ok(Self { tfidf, classifier })
     }
+}
+
+fn documents<'a>(
+    papers: &'a [&Paper],
+    config: &'a RaterConfig,
+) -> impl Iterator<Item = impl Iterator<Item = Cow<'a, str>>> {
+    papers.iter().map(|paper| paper.joined_tokens(&config.sections, config.tokenizer))
 }

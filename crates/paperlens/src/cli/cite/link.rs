@@ -7,8 +7,8 @@ use paper_corpus::scisumm::{self, Reference};
 use paper_corpus::tokens;
 
 use super::inputs::{LinkerOptions, warned};
-use crate::Link;
 use crate::cli::console::{self, Outcome};
+use crate::{Link, Linker};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("source").required(true))]
@@ -56,9 +56,9 @@ fn read_citances(path: &Path) -> paper_corpus::Result<Vec<String>> {
     Ok(warned(scisumm::read_citances(path))?.into_iter().map(|citance| citance.text).collect())
 }
 
-fn warn_of_guesses(citances: &[String]) {
+fn warn_of_guesses(citances: &[String], linker: &Linker) {
     for (number, citance) in (1..).zip(citances) {
-        if scisumm::terms(&scisumm::with_placeholders(citance)).is_empty() {
+        if scisumm::terms_by(&scisumm::with_placeholders(citance), linker.config().tokenizer).is_empty() {
             console::warn(format_args!(
                 "citance {number} has no content word in Latin letters, so its links are guesses"
             ));
@@ -72,8 +72,9 @@ pub(super) fn link(arguments: LinkArguments) -> Outcome {
         Some(path) => read_citances(path)?,
         None => Vec::from_iter(arguments.citance),
     };
-    warn_of_guesses(&citances);
-    for (index, link) in arguments.linker.load()?.link(&reference, &citances)?.iter().enumerate() {
+    let linker = arguments.linker.load()?;
+    warn_of_guesses(&citances, &linker);
+    for (index, link) in linker.link(&reference, &citances)?.iter().enumerate() {
         if arguments.json {
             console::print_json(link)?;
         } else {
@@ -93,8 +94,9 @@ fn describe(Link { citance, sentences, facets }: &Link) -> String {
 pub(super) fn summarize(arguments: SummarizeArguments) -> Outcome {
     let reference = warned(Reference::read(&arguments.reference))?;
     let citances = read_citances(&arguments.citances)?;
-    warn_of_guesses(&citances);
-    let summary = arguments.linker.load()?.summarize(&reference, &citances)?;
+    let linker = arguments.linker.load()?;
+    warn_of_guesses(&citances, &linker);
+    let summary = linker.summarize(&reference, &citances)?;
     if arguments.json { console::print_json(&summary) } else { console::print(summary) }?;
     Ok(ExitCode::SUCCESS)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use paper_corpus::scisumm::{self, Sheet, Topic};
-use paper_corpus::{ROUNDS, Repair, Repaired, SentencePair, msrp};
+use paper_corpus::{ROUNDS, Repair, Repaired, SentencePair, Split, msrp};
 use serde_json::json;
 
 use crate::experiment::harness::digest;
@@ -24,7 +24,7 @@ pub struct Data {
 }
 
 /// The training topics, each with its citances in that part of a round.
-pub(super) struct Split {
+pub(super) struct Division {
     pub train: Vec<Topic>,
     pub validation: Vec<Topic>,
     pub test: Vec<Topic>,
@@ -80,23 +80,29 @@ impl Data {
 
     /// Citances, or whole topics, are dealt to ten folds in turn, and the folds serve as they do for papers.
     /// Without a round, the last fold validates and the rest train.
-    pub(super) fn split(&self, round: Option<usize>, by_topic: bool) -> Split {
-        let (mut parts, mut dealt): ([Vec<Topic>; 3], _) = (Default::default(), 0);
-        for (position, topic) in self.training.iter().enumerate() {
-            let mut shares: [Vec<_>; 3] = Default::default();
-            for citance in &topic.citances {
-                let fold = if by_topic { position } else { dealt } % FOLDS;
-                let validates = round.map_or(FOLDS - 1, |round| (2 * round + 2) % FOLDS);
-                let part = if Some(fold / 2) == round { 2 } else { usize::from(fold == validates) };
-                shares[part].push(citance.clone());
-                dealt += 1;
+    pub(super) fn split(&self, round: Option<usize>, by_topic: bool) -> Division {
+        let part_of = |number: usize| match round {
+            Some(round) => Split::of_fold(number % FOLDS, round),
+            None if number % FOLDS == FOLDS - 1 => Split::Validation,
+            None => Split::Train,
+        };
+        let topics_in = |part| {
+            let mut topics = Vec::new();
+            let mut dealt = 0;
+            for (position, topic) in self.training.iter().enumerate() {
+                let numbered = topic.citances.iter().zip(dealt..);
+                let own =
+                    numbered.filter(|&(_, number)| part_of(if by_topic { position } else { number }) == part);
+                let own = Vec::from_iter(own.map(|(citance, _)| citance.clone()));
+                dealt += topic.citances.len();
+                if !own.is_empty() {
+                    topics.push(Topic::new(topic.reference.clone(), own));
+                }
             }
-            for (part, share) in parts.iter_mut().zip(shares).filter(|(_, share)| !share.is_empty()) {
-                part.push(Topic::new(topic.reference.clone(), share));
-            }
-        }
-        let [train, validation, test] = parts;
-        Split { train, validation, test }
+            topics
+        };
+        let [train, validation, test] = [Split::Train, Split::Validation, Split::Test].map(topics_in);
+        Division { train, validation, test }
     }
 
     /// MSRP's training pairs, with every eighth held out to validate.

@@ -4,7 +4,7 @@ use paper_corpus::scisumm::{Citance, Facet, Sentence, Topic};
 use paper_corpus::{stem, tokens};
 use text_baselines::{NbsvmSettings, TfIdfSettings};
 
-use super::data::Split;
+use super::data::Division;
 use super::decisions::Decisions;
 use crate::Result;
 use crate::linker::facets::FacetModel;
@@ -37,7 +37,7 @@ fn examples(topics: &[Topic]) -> (Vec<Vec<String>>, Vec<&[Facet]>) {
 impl FacetClassifier {
     /// Chooses the SVM's `c` on the validation citances, and then learns from those too. The choice is by the
     /// facets' mean F1, because accuracy prefers a model that always answers "method".
-    pub fn train(split: &Split) -> Result<Self> {
+    pub fn train(split: &Division) -> Result<Self> {
         let fit = |documents: &[Vec<String>], facets: &[&[Facet]], c| {
             let mut settings = NbsvmSettings::default();
             settings.c = c;

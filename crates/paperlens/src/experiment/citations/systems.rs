@@ -7,7 +7,7 @@ use paper_corpus::scisumm::{self, Answer, Citance, Facet, Topic};
 use serde::{Deserialize, Serialize};
 
 use super::Data;
-use super::data::{Split, tuples};
+use super::data::{Division, tuples};
 use super::design::{Job, PairSystem, Recipe, System};
 use super::facets::{FacetClassifier, annotated};
 use crate::experiment::harness::share_done;
@@ -121,7 +121,7 @@ impl<'a> Workshop<'a> {
     fn pair_model(
         &mut self,
         system: &PairSystem,
-        split: &Split,
+        split: &Division,
         seed: u64,
         advance: Advance,
     ) -> Result<MatchPyramid> {

@@ -5,11 +5,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use paper_corpus::{Paper, Section, author_key};
+use paper_corpus::{Paper, Section};
+use paper_text::Tokenizer;
 use serde::{Deserialize, Serialize};
 use text_baselines::{Arrays, DenseLogistic, DenseSettings, Error, Result, Stored};
 
 use super::folds::{check_lengths, held_out};
+use super::reading::Reading;
+use crate::store::is_first_tokenizer;
 
 /// How many imagined papers at the base rate each record also holds.
 const SMOOTHING: f64 = 3.0;
@@ -30,6 +33,8 @@ struct Record {
 /// A fitted model of authors.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Authors {
+    /// It spells the names.
+    tokenizer: Tokenizer,
     records: BTreeMap<String, Record>,
     base_rate: f64,
     /// `None` if there was nothing to learn, so that every paper scores the same and no name is kept.
@@ -39,33 +44,33 @@ pub(crate) struct Authors {
 type Names = BTreeSet<String>;
 
 impl Authors {
-    /// Learns from the papers that name their authors, if `sections` has them. That a paper names none is never
+    /// Learns from the papers that name their authors, if those are read. That a paper names none is never
     /// evidence: in review data it gives away that the paper was not published.
-    pub fn fit(papers: &[&Paper], labels: &[bool], sections: &[Section]) -> Result<Self> {
-        Self::fit_names(&names_of_each(papers, sections).iter().collect::<Vec<_>>(), labels)
+    pub fn fit(papers: &[&Paper], labels: &[bool], reading: &Reading) -> Result<Self> {
+        Self::fit_names(&names_of_each(papers, reading).iter().collect::<Vec<_>>(), labels, reading.tokenizer)
     }
 
     /// Each paper's score from a model of the other folds.
     pub fn held_out_scores(
         papers: &[&Paper],
         labels: &[bool],
-        sections: &[Section],
+        reading: &Reading,
         folds: &[usize],
     ) -> Result<Vec<f64>> {
-        held_out(&names_of_each(papers, sections), labels, folds, |train, labels, held| {
-            let model = Self::fit_names(train, labels)?;
+        held_out(&names_of_each(papers, reading), labels, folds, |train, labels, held| {
+            let model = Self::fit_names(train, labels, reading.tokenizer)?;
             Ok(held.iter().map(|names| model.score_names(names)).collect())
         })
     }
 
-    fn fit_names(papers: &[&Names], labels: &[bool]) -> Result<Self> {
+    fn fit_names(papers: &[&Names], labels: &[bool], tokenizer: Tokenizer) -> Result<Self> {
         check_lengths(papers.len(), labels.len())?;
         let base_rate = acceptance_rate(labels)?;
         let (papers, labels): (Vec<&Names>, Vec<bool>) =
             papers.iter().zip(labels).filter(|(names, _)| !names.is_empty()).unzip();
         let mut records = BTreeMap::<String, Record>::new();
         let Ok(base_rate) = acceptance_rate(&labels) else {
-            return Ok(Self { records, base_rate, model: None });
+            return Ok(Self { tokenizer, records, base_rate, model: None });
         };
         for (names, &accepted) in papers.iter().zip(&labels) {
             for name in *names {
@@ -84,13 +89,13 @@ impl Authors {
         };
         let rows: Vec<_> = papers.iter().zip(&labels).map(without_itself).collect();
         let model = DenseSettings::new(C).with_clip(CLIP).fit(&rows, &labels)?;
-        Ok(Self { records, base_rate, model: Some(model) })
+        Ok(Self { tokenizer, records, base_rate, model: Some(model) })
     }
 
     /// The log-odds of acceptance. A training paper's own decision is in its authors' records, so its score is
     /// too good: use [`held_out_scores`](Self::held_out_scores) for those.
     pub fn score(&self, paper: &Paper) -> f64 {
-        self.score_names(&names(paper))
+        self.score_names(&names(paper, self.tokenizer))
     }
 
     /// The score of a paper without authors.
@@ -106,15 +111,13 @@ impl Authors {
     }
 }
 
-fn names(paper: &Paper) -> Names {
-    paper.authors.iter().map(|name| author_key(name)).filter(|key| !key.is_empty()).collect()
+fn names(paper: &Paper, tokenizer: Tokenizer) -> Names {
+    paper.authors.iter().map(|name| tokenizer.name_key(name)).filter(|key| !key.is_empty()).collect()
 }
 
-fn names_of_each(papers: &[&Paper], sections: &[Section]) -> Vec<Names> {
-    papers
-        .iter()
-        .map(|paper| if sections.contains(&Section::Authors) { names(paper) } else { Names::new() })
-        .collect()
+fn names_of_each(papers: &[&Paper], reading: &Reading) -> Vec<Names> {
+    let are_read = reading.sections.contains(&Section::Authors);
+    papers.iter().map(|paper| if are_read { names(paper, reading.tokenizer) } else { Names::new() }).collect()
 }
 
 /// The share of accepted papers, if there are some of each class.
@@ -151,6 +154,8 @@ fn summarise(records: &[Record], base_rate: f64) -> [f64; SUMMARIES] {
 /// All of a stored [`Authors`] but the counts.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct AuthorsHeader {
+    #[serde(default, skip_serializing_if = "is_first_tokenizer")]
+    tokenizer: Tokenizer,
     names: Vec<String>,
     base_rate: f64,
     model: Option<DenseLogistic>,
@@ -163,12 +168,17 @@ impl Stored for Authors {
         let (papers, accepted): (Vec<u32>, Vec<u32>) =
             self.records.values().map(|record| (record.papers, record.accepted)).unzip();
         let names = self.records.keys().cloned().collect();
-        let header = AuthorsHeader { names, base_rate: self.base_rate, model: self.model.clone() };
+        let header = AuthorsHeader {
+            tokenizer: self.tokenizer,
+            names,
+            base_rate: self.base_rate,
+            model: self.model.clone(),
+        };
         (header, Arrays::default().with("papers", papers).with("accepted", accepted))
     }
 
     fn from_parts(
-        AuthorsHeader { names, base_rate, model }: AuthorsHeader,
+        AuthorsHeader { tokenizer, names, base_rate, model }: AuthorsHeader,
         mut arrays: Arrays,
     ) -> Result<Self> {
         let papers = arrays.take_u32("papers", Some(names.len()))?;
@@ -183,17 +193,17 @@ impl Stored for Authors {
             return Err(Error::damaged("model", "it does not have one weight for each summary"));
         }
         let records = papers.into_iter().zip(accepted).map(|(papers, accepted)| Record { papers, accepted });
-        Ok(Self { records: names.into_iter().zip(records).collect(), base_rate, model })
+        Ok(Self { tokenizer, records: names.into_iter().zip(records).collect(), base_rate, model })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::examples::{assert_held_out, papers, stored};
+    use super::super::examples::{assert_held_out, papers, reading, stored};
     use super::*;
 
     fn fit(papers: &[Paper], labels: &[bool], sections: &[Section]) -> Authors {
-        Authors::fit(&papers.iter().collect::<Vec<_>>(), labels, sections).unwrap()
+        Authors::fit(&papers.iter().collect::<Vec<_>>(), labels, &reading(sections)).unwrap()
     }
 
     fn by(authors: &[&str]) -> Paper {
@@ -247,7 +257,7 @@ mod tests {
     #[test]
     fn held_out_scores_are_held_out() {
         assert_held_out(|papers, labels, folds| {
-            Authors::held_out_scores(papers, labels, &Section::ALL, folds)
+            Authors::held_out_scores(papers, labels, &reading(&Section::ALL), folds)
         });
     }
 

@@ -1,7 +1,14 @@
 //! Generated papers for the members' tests.
 
-use paper_corpus::Paper;
+use paper_corpus::{Paper, Section};
+use paper_text::Tokenizer;
 use text_baselines::Stored;
+
+use super::reading::Reading;
+
+pub(super) fn reading(sections: &[Section]) -> Reading {
+    Reading { sections: sections.to_vec(), tokenizer: Tokenizer::Papers }
+}
 
 /// Two in five are accepted, and differ from the rest in wording, make-up and one author.
 pub(super) fn papers() -> (Vec<Paper>, Vec<bool>) {

@@ -54,7 +54,7 @@ impl Fitted {
             None => Ok(text.insert(Arc::new(take_sparse("text", file)?)).clone()),
         };
         Ok(match member {
-            Member::Mhcnn => Self::Mhcnn(Networks::load(file, device)?),
+            Member::Mhcnn => Self::Mhcnn(Networks::restore(file, device)?),
             Member::Ngrams => Self::Ngrams(shared(file)?),
             Member::Authors => Self::Authors(take_sparse("authors", file)?),
             Member::Makeup => Self::Makeup(shared(file)?),

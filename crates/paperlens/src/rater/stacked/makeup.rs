@@ -6,12 +6,12 @@
 use std::borrow::Cow;
 
 use paper_corpus::placeholder::{CITATION, MATH, REFERENCE};
-use paper_corpus::{Paper, Section, tokens};
+use paper_corpus::{Paper, Section};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::ngrams::{is_prose, sentences};
+use super::reading::Reading;
 use super::scale::Scale;
 
 /// Measures are held within this many standard deviations.
@@ -111,11 +111,11 @@ struct Census<'a> {
 }
 
 impl<'a> Census<'a> {
-    fn of(paper: &'a Paper, sections: &'a [Section]) -> Self {
+    fn of(paper: &'a Paper, reading: &Reading) -> Self {
         let mut census = Self::default();
-        for (section, _, sentence) in sentences(paper, sections) {
-            let found: Vec<_> = tokens(sentence).map(|token| token.text).collect();
-            let words = found.iter().filter(|token| is_prose(token));
+        for (section, _, sentence) in reading.sentences(paper) {
+            let found: Vec<_> = reading.tokens(sentence).map(|token| token.text).collect();
+            let words = found.iter().filter(|token| reading.is_prose(token));
             let length = words.clone().count();
             if section == Section::Title {
                 census.title_colon = sentence.contains(':');
@@ -202,9 +202,9 @@ pub(super) struct Count {
 
 impl Makeup {
     /// Also returns each paper's [`Count::standard`]s. Authors are never read.
-    pub fn of(papers: &[&Paper], sections: &[Section]) -> (Self, Vec<Vec<f64>>) {
+    pub fn of(papers: &[&Paper], reading: &Reading) -> (Self, Vec<Vec<f64>>) {
         let compressed = |paper: &&Paper| {
-            let census = Census::of(paper, sections);
+            let census = Census::of(paper, reading);
             MEASURES.iter().map(|&(_, measure)| measure.compress(census.take(measure))).collect()
         };
         let rows: Vec<Vec<f64>> = papers.par_iter().map(compressed).collect();
@@ -220,8 +220,8 @@ impl Makeup {
         self.0.len()
     }
 
-    pub fn counts(&self, paper: &Paper, sections: &[Section]) -> Vec<Count> {
-        let census = Census::of(paper, sections);
+    pub fn counts(&self, paper: &Paper, reading: &Reading) -> Vec<Count> {
+        let census = Census::of(paper, reading);
         let count = |&(Known(at), scale): &(Known, Scale)| {
             let (name, measure) = MEASURES[at];
             let value = census.take(measure);
@@ -239,11 +239,13 @@ fn standard(compressed: f64, scale: Scale) -> f64 {
 mod tests {
     use rustc_hash::FxHashSet;
 
-    use super::super::examples::papers;
+    use super::super::examples::{papers, reading};
     use super::*;
 
     fn counts(paper: &Paper) -> Vec<Count> {
-        Makeup::of(&papers().0.iter().collect::<Vec<_>>(), &Section::ALL).0.counts(paper, &Section::ALL)
+        Makeup::of(&papers().0.iter().collect::<Vec<_>>(), &reading(&Section::ALL))
+            .0
+            .counts(paper, &reading(&Section::ALL))
     }
 
     #[test]

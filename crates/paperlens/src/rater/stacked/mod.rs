@@ -10,6 +10,7 @@ mod makeup;
 pub(super) mod members;
 mod network;
 mod ngrams;
+mod reading;
 mod scale;
 mod stack;
 mod text;

@@ -68,7 +68,7 @@ impl Networks {
         file.put("mhcnn_scales", &self.0.iter().map(|(_, scale)| scale).collect::<Vec<_>>())
     }
 
-    pub fn load(file: &mut ModelFile, device: &Device) -> std::result::Result<Self, ModelFileError> {
+    pub fn restore(file: &mut ModelFile, device: &Device) -> std::result::Result<Self, ModelFileError> {
         let scales: Vec<Scale> = file.take("mhcnn_scales")?;
         if scales.is_empty() {
             return Err(ModelFileError::damaged("the stack has no neural member"));

@@ -6,8 +6,10 @@
 
 use std::borrow::Cow;
 
-use paper_corpus::{Paper, Section, placeholder, tokens};
+use paper_corpus::{Paper, Section, placeholder};
 use text_baselines::{Error, Result, SparseMatrix, TfIdf, TfIdfSettings};
+
+use super::reading::Reading;
 
 const LONGEST_PHRASE: usize = 3;
 const MIN_PAPERS: usize = 3;
@@ -26,7 +28,7 @@ pub(super) struct TokenShare {
     pub section: Section,
     /// The sentence's index in [`Paper::section`].
     pub sentence: usize,
-    /// The token's index in the sentence's [`tokens`].
+    /// The token's index in the sentence's [`Reading::tokens`].
     pub token: usize,
     pub share: f64,
 }
@@ -39,15 +41,15 @@ pub(super) fn explain(
     phrases: Option<&TfIdf>,
     weights: &[f32],
     paper: &Paper,
-    sections: &[Section],
+    reading: &Reading,
 ) -> Vec<TokenShare> {
     let (mut shares, mut texts, mut owners) = (Vec::new(), Vec::new(), Vec::new());
-    for (section, sentence, text) in sentences(paper, sections) {
-        for (piece, token) in pieces(text) {
+    for (section, sentence, text) in reading.sentences(paper) {
+        for (piece, token) in pieces(text, reading) {
             texts.push(piece);
             owners.push(shares.len() + token);
         }
-        shares.extend((0..tokens(text).count()).map(|token| TokenShare {
+        shares.extend((0..reading.tokens(text).count()).map(|token| TokenShare {
             section,
             sentence,
             token,
@@ -70,14 +72,14 @@ pub(super) fn explain(
 }
 
 /// The phrases, unless the papers share none, and each paper's row. Authors are never read.
-pub(super) fn find_phrases(papers: &[&Paper], sections: &[Section]) -> Result<(Option<TfIdf>, SparseMatrix)> {
+pub(super) fn find_phrases(papers: &[&Paper], reading: &Reading) -> Result<(Option<TfIdf>, SparseMatrix)> {
     let settings = TfIdfSettings::default()
         .with_max_ngram(LONGEST_PHRASE)
         .with_min_df(MIN_PAPERS)
         .with_max_features(MAX_PHRASES)
         .with_binary(true)
         .with_idf(false);
-    match settings.fit(papers.iter().map(|paper| document(paper, sections))) {
+    match settings.fit(papers.iter().map(|paper| document(paper, reading))) {
         Ok((phrases, rows)) => Ok((Some(phrases), rows)),
         Err(Error::NoTerms { .. }) => no_phrases(papers),
         Err(error) => Err(error),
@@ -88,37 +90,21 @@ pub(super) fn no_phrases(papers: &[&Paper]) -> Result<(Option<TfIdf>, SparseMatr
     Ok((None, SparseMatrix::from_rows(0, papers.iter().map(|_| []))?))
 }
 
-/// The sentences of `sections` in reading order, each with its section and its index there.
-pub(super) fn sentences<'a>(
-    paper: &'a Paper,
-    sections: &'a [Section],
-) -> impl Iterator<Item = (Section, usize, &'a str)> {
-    let read =
-        Section::ALL.into_iter().filter(|section| *section != Section::Authors && sections.contains(section));
-    read.flat_map(|section| {
-        paper.section(section).iter().enumerate().map(move |(index, text)| (section, index, &**text))
-    })
-}
-
-/// Whether a token is a word of prose, which every format gives alike.
-pub(super) fn is_prose(token: &str) -> bool {
-    token == "a" || (token.chars().nth(1).is_some() && token.chars().all(char::is_alphabetic))
-}
-
-pub(super) fn document<'a>(paper: &'a Paper, sections: &'a [Section]) -> impl Iterator<Item = Cow<'a, str>> {
-    sentences(paper, sections).flat_map(|(_, _, text)| pieces(text)).map(|(piece, _)| piece)
+pub(super) fn document<'a>(paper: &'a Paper, reading: &'a Reading) -> impl Iterator<Item = Cow<'a, str>> {
+    reading.sentences(paper).flat_map(|(_, _, text)| pieces(text, reading)).map(|(piece, _)| piece)
 }
 
 /// What phrases are made of in one sentence, each with the index of the token that it belongs to.
-fn pieces(sentence: &str) -> Vec<(Cow<'_, str>, usize)> {
+fn pieces<'a>(sentence: &'a str, reading: &Reading) -> Vec<(Cow<'a, str>, usize)> {
     let (mut pieces, mut end, mut last) = (vec![(Cow::Borrowed(START), 0)], 0, None);
-    for (index, token) in tokens(sentence).enumerate() {
+    for (index, token) in reading.tokens(sentence).enumerate() {
         let gap = &sentence[end..token.span.start];
         // A hyphen counts only inside a compound, since formats spell dashes differently.
         let between = marks(gap).chain((gap == "-").then_some("-"));
         pieces.extend(between.map(|mark| (Cow::Borrowed(mark), last.unwrap_or(0))));
-        let kept =
-            is_prose(&token.text) || [placeholder::CITATION, placeholder::REFERENCE].contains(&&*token.text);
+        let kept = reading.is_prose(&token.text)
+            || MARKS.contains(&&*token.text)
+            || [placeholder::CITATION, placeholder::REFERENCE].contains(&&*token.text);
         (end, last) = (token.span.end, Some(index));
         pieces.push((if kept { token.text } else { Cow::Borrowed(BREAK) }, index));
     }
@@ -134,14 +120,30 @@ fn marks(gap: &str) -> impl Iterator<Item = &'static str> {
 
 #[cfg(test)]
 mod tests {
+    use paper_text::Tokenizer;
+
     use super::*;
+
+    fn reading(tokenizer: Tokenizer) -> Reading {
+        Reading { sections: Vec::new(), tokenizer }
+    }
 
     #[test]
     fn phrases_hold_words_and_punctuation_but_no_debris() {
         let (texts, owners): (Vec<_>, Vec<_>) =
-            pieces("Yet, a well-known <math> - x 3 (<cite>)?").into_iter().unzip();
+            pieces("Yet, a well-known <math> - x 3 (<cite>)?", &reading(Tokenizer::Papers))
+                .into_iter()
+                .unzip();
         assert_eq!(texts.join("|"), "^|yet|,|a|well|-|known||||(|<cite>|)|?|");
         assert_eq!(owners, [0, 0, 0, 1, 2, 2, 3, 4, 5, 6, 6, 7, 7, 7, 7]);
-        assert_eq!(pieces("(?)"), []);
+        assert_eq!(pieces("(?)", &reading(Tokenizer::Papers)), []);
+    }
+
+    #[test]
+    fn the_general_tokeniser_gives_marks_citations_and_ideographs_their_place() {
+        let found = pieces("潮汐, x <cite> rise?", &reading(Tokenizer::General));
+        let (texts, owners): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+        assert_eq!(texts.join("|"), "^|潮|汐|,|||<cite>||rise|?|");
+        assert_eq!(owners, [0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 8]);
     }
 }

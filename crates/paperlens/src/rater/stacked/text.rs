@@ -3,13 +3,14 @@
 //! Fitted apart they count the same evidence twice, and neither can correct the other: newer papers cite more
 //! whatever their fate, and only their wording shows that they are newer.
 
-use paper_corpus::{Paper, Section};
+use paper_corpus::Paper;
 use serde::{Deserialize, Serialize};
 use text_baselines::{Arrays, Linear, Result, Row, SparseMatrix, Stored, TfIdf, TfIdfHeader};
 
 use super::folds::held_out;
 use super::makeup::Makeup;
 use super::ngrams::{self, TokenShare};
+use super::reading::Reading;
 use crate::Share;
 
 /// The weight of the data against the penalty.
@@ -26,7 +27,7 @@ pub(super) struct Halves {
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Text {
-    sections: Vec<Section>,
+    reading: Reading,
     /// `None` if the training papers shared no phrase, or the stack has no use for phrases.
     phrases: Option<TfIdf>,
     makeup: Makeup,
@@ -40,17 +41,14 @@ impl Text {
     pub fn fit(
         papers: &[&Paper],
         labels: &[bool],
-        sections: &[Section],
+        reading: &Reading,
         halves: Halves,
         folds: &[usize],
     ) -> Result<(Self, Vec<[f64; 2]>)> {
-        let (phrases, by_phrase) = if halves.phrases {
-            ngrams::find_phrases(papers, sections)?
-        } else {
-            ngrams::no_phrases(papers)?
-        };
+        let (phrases, by_phrase) =
+            if halves.phrases { ngrams::find_phrases(papers, reading)? } else { ngrams::no_phrases(papers)? };
         let (makeup, counts) = if halves.counts {
-            Makeup::of(papers, sections)
+            Makeup::of(papers, reading)
         } else {
             (Makeup::default(), vec![Vec::new(); papers.len()])
         };
@@ -71,13 +69,13 @@ impl Text {
             Ok(held.iter().map(both).collect())
         })?;
         let linear = Linear::logistic(&all, labels, C)?;
-        Ok((Self { sections: sections.to_vec(), phrases, makeup, linear }, scores))
+        Ok((Self { reading: reading.clone(), phrases, makeup, linear }, scores))
     }
 
     /// The phrases' part of the log-odds, with the intercept.
     pub fn phrase_score(&self, paper: &Paper) -> f64 {
         self.linear.score(
-            self.phrases.iter().flat_map(|phrases| phrases.row(ngrams::document(paper, &self.sections))),
+            self.phrases.iter().flat_map(|phrases| phrases.row(ngrams::document(paper, &self.reading))),
         )
     }
 
@@ -87,12 +85,12 @@ impl Text {
     }
 
     pub fn token_shares(&self, paper: &Paper) -> Vec<TokenShare> {
-        ngrams::explain(self.phrases.as_ref(), self.linear.weights(), paper, &self.sections)
+        ngrams::explain(self.phrases.as_ref(), self.linear.weights(), paper, &self.reading)
     }
 
     pub fn count_shares(&self, paper: &Paper) -> impl Iterator<Item = Share> {
         let weights = &self.linear.weights()[self.phrases.as_ref().map_or(0, TfIdf::width)..];
-        self.makeup.counts(paper, &self.sections).into_iter().zip(weights).map(|(count, &weight)| Share {
+        self.makeup.counts(paper, &self.reading).into_iter().zip(weights).map(|(count, &weight)| Share {
             name: count.name,
             value: Some(count.value),
             log_odds: f64::from(weight) * COUNT_SCALE * count.standard,
@@ -103,7 +101,8 @@ impl Text {
 /// All of a stored [`Text`] but its arrays.
 #[derive(Serialize, Deserialize)]
 pub(super) struct TextHeader {
-    sections: Vec<Section>,
+    #[serde(flatten)]
+    reading: Reading,
     phrases: Option<TfIdfHeader>,
     makeup: Makeup,
 }
@@ -114,22 +113,22 @@ impl Stored for Text {
     fn to_parts(&self) -> (TextHeader, Arrays) {
         let (phrases, arrays) = self.phrases.as_ref().map(TfIdf::to_parts).unzip();
         let arrays = self.linear.to_parts().1.with_nested("phrases", arrays.unwrap_or_default());
-        (TextHeader { sections: self.sections.clone(), phrases, makeup: self.makeup.clone() }, arrays)
+        (TextHeader { reading: self.reading.clone(), phrases, makeup: self.makeup.clone() }, arrays)
     }
 
-    fn from_parts(TextHeader { sections, phrases, makeup }: TextHeader, mut arrays: Arrays) -> Result<Self> {
+    fn from_parts(TextHeader { reading, phrases, makeup }: TextHeader, mut arrays: Arrays) -> Result<Self> {
         let phrases =
             phrases.map(|header| TfIdf::from_parts(header, arrays.take_nested("phrases"))).transpose()?;
         let linear = Linear::from_parts(phrases.as_ref().map_or(0, TfIdf::width) + makeup.width(), arrays)?;
-        Ok(Self { sections, phrases, makeup, linear })
+        Ok(Self { reading, phrases, makeup, linear })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use paper_corpus::tokens;
+    use paper_corpus::{Section, tokens};
 
-    use super::super::examples::{assert_held_out, papers, stored};
+    use super::super::examples::{assert_held_out, papers, reading, stored};
     use super::*;
 
     const BOTH: Halves = Halves { phrases: true, counts: true };
@@ -137,7 +136,12 @@ mod tests {
     fn fitted(sections: &[Section]) -> (Text, Vec<Paper>) {
         let (papers, labels) = papers();
         let folds: Vec<usize> = (0..papers.len()).map(|index| index / 10).collect();
-        (Text::fit(&papers.iter().collect::<Vec<_>>(), &labels, sections, BOTH, &folds).unwrap().0, papers)
+        (
+            Text::fit(&papers.iter().collect::<Vec<_>>(), &labels, &reading(sections), BOTH, &folds)
+                .unwrap()
+                .0,
+            papers,
+        )
     }
 
     #[test]
@@ -180,7 +184,7 @@ mod tests {
     fn held_out_scores_are_held_out() {
         for half in 0..2 {
             assert_held_out(|papers, labels, folds| {
-                Ok(Text::fit(papers, labels, &Section::ALL, BOTH, folds)?
+                Ok(Text::fit(papers, labels, &reading(&Section::ALL), BOTH, folds)?
                     .1
                     .iter()
                     .map(|halves| halves[half])

@@ -11,6 +11,7 @@ use super::fitted::Fitted;
 use super::folds::stratified;
 use super::members::{MEMBERS, Member, Members};
 use super::network::Networks;
+use super::reading::Reading;
 use super::stack::{Stacked, row};
 use super::text::{Halves, Text};
 use crate::rater::job::{Decided, Job, Trained, Watch};
@@ -51,6 +52,7 @@ struct Fitting<'a> {
     all: Decided<'a>,
     /// The linear members' fold of each.
     folds: Vec<usize>,
+    reading: Reading,
     halves: Halves,
     /// The text model and its halves' held-out scores, once either half has needed them.
     text: Option<(Arc<Text>, Vec<[f64; 2]>)>,
@@ -73,7 +75,8 @@ impl<'a> Fitting<'a> {
         let folds = stratified(&all.labels, LINEAR_FOLDS.min(rarer), job.config.seed);
         let has = |wanted| members.iter().any(|&(_, member)| member == wanted);
         let halves = Halves { phrases: has(Member::Ngrams), counts: has(Member::Makeup) };
-        Ok(Self { job, all, folds, halves, text: None, histories: Vec::new() })
+        let reading = Reading { sections: job.config.sections.clone(), tokenizer: job.config.tokenizer };
+        Ok(Self { job, all, folds, reading, halves, text: None, histories: Vec::new() })
     }
 
     /// The member, and its held-out score of every paper.
@@ -98,8 +101,7 @@ impl<'a> Fitting<'a> {
             Some(fitted) => fitted,
             None => {
                 let Decided { papers, labels } = &self.all;
-                let sections = &self.job.config.sections;
-                let (text, held_out) = Text::fit(papers, labels, sections, self.halves, &self.folds)?;
+                let (text, held_out) = Text::fit(papers, labels, &self.reading, self.halves, &self.folds)?;
                 self.text.insert((Arc::new(text), held_out))
             }
         };
@@ -108,13 +110,14 @@ impl<'a> Fitting<'a> {
 
     fn authors(&self) -> Result<(Fitted, Vec<f64>)> {
         let Decided { papers, labels } = &self.all;
-        let sections = &self.job.config.sections;
-        let held_out =
-            if sections.contains(&Section::Authors) && papers.iter().any(|paper| !paper.authors.is_empty()) {
-                Authors::held_out_scores(papers, labels, sections, &self.folds)?
-            } else {
-                vec![0.0; papers.len()]
-            };
-        Ok((Fitted::Authors(Authors::fit(papers, labels, sections)?), held_out))
+        let reading = &self.reading;
+        let held_out = if reading.sections.contains(&Section::Authors)
+            && papers.iter().any(|paper| !paper.authors.is_empty())
+        {
+            Authors::held_out_scores(papers, labels, reading, &self.folds)?
+        } else {
+            vec![0.0; papers.len()]
+        };
+        Ok((Fitted::Authors(Authors::fit(papers, labels, reading)?), held_out))
     }
 }

@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use paper_corpus::{Paper, Section, tokens};
+use paper_corpus::{Paper, Section};
 
 use super::markup::{Prose, decimals_for, section_label, side, signed};
 use super::shade::Scale;
-use crate::{RaterConfig, RaterKind, Rating};
+use crate::{RaterConfig, RaterKind, Rating, Tokenizer};
 
 pub(super) fn write(
     out: &mut dyn Write,
@@ -31,11 +31,12 @@ pub(super) fn write(
                 sentences: Scale::new(words.iter().map(|words| total(words)), Scale::SENTENCES),
                 words: Scale::new(words.iter().flatten().copied().map(f64::from), Scale::WORDS),
                 decimals,
+                tokenizer: config.tokenizer,
             };
             let mut sentences_left = config.mhcnn.max_sentences;
             for (index, text) in paper.section(section).iter().enumerate() {
                 let read = if sentences_left > 0 { config.mhcnn.max_words } else { 0 };
-                sentences_left = sentences_left.saturating_sub(tokens(text).take(1).count());
+                sentences_left = sentences_left.saturating_sub(config.tokenizer.tokens(text).take(1).count());
                 // No cut may also mean that the model has no MHCNN in it.
                 let first_unread = (rating.cut.words > 0).then_some(read);
                 shading.sentence(out, text, words.get(index).map_or(&[], Vec::as_slice), first_unread)?;
@@ -85,6 +86,8 @@ struct Shading {
     sentences: Scale,
     words: Scale,
     decimals: usize,
+    /// The rater's, whose tokens the shares follow.
+    tokenizer: Tokenizer,
 }
 
 impl Shading {
@@ -102,7 +105,7 @@ impl Shading {
         write!(out, r#"<p class="sentence {class} s{level}"><small>{figure}</small> <span dir="auto">"#)?;
 
         let (mut done, mut end) = (0, "");
-        for (index, token) in tokens(text).enumerate() {
+        for (index, token) in self.tokenizer.tokens(text).enumerate() {
             let share = shares.get(index).copied().map_or(0.0, f64::from);
             let (level, unread) = (self.words.level(share), first_unread == Some(index));
             if level > 0 || unread {
@@ -137,6 +140,7 @@ mod tests {
         let parts = [0.5, 0.3, 0.2];
         let shading = Shading {
             decimals: 2,
+            tokenizer: Tokenizer::Papers,
             sentences: Scale::new([-0.25, 0.1].into_iter(), parts),
             words: Scale::new(shares.into_iter().map(f64::from), parts),
         };
