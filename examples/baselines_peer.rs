@@ -78,7 +78,8 @@ fn texts_and_labels(papers: &[&Paper]) -> (Vec<String>, Vec<bool>) {
 fn timed<T>(work: impl Fn() -> T) -> (T, f64) {
     let clock = Instant::now();
     let now = || processor_seconds().unwrap_or_else(|| clock.elapsed().as_secs_f64());
-    let (start, mut repeats) = (now(), 0.0);
+    let start = now();
+    let mut repeats = 0.0;
     loop {
         let result = work();
         repeats += 1.0;

@@ -147,7 +147,8 @@ pub fn check_bounded<S: Strategy>(
 
 /// Gives damaged copies of the file at `path` to `open_and_use`, which says whether it took them.
 pub fn assert_survives_damage(path: &Path, open_and_use: impl Fn(&Path) -> bool + Sync) {
-    let (sound, folder) = (Layout::of(&std::fs::read(path).unwrap()), tempfile::tempdir().unwrap());
+    let sound = Layout::of(&std::fs::read(path).unwrap());
+    let folder = tempfile::tempdir().unwrap();
     let accepts = |layout: &Layout| {
         let copy = folder.path().join("damaged");
         std::fs::write(&copy, layout.to_bytes()).unwrap();

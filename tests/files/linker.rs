@@ -39,7 +39,8 @@ fn citances(topic: &Topic) -> Vec<&str> {
 
 #[test]
 fn the_saved_linker_gives_the_scores_and_facets_that_it_gave() {
-    let (linker, topic) = (Linker::load(model_file(), &cpu()).unwrap(), &topics()[0]);
+    let linker = Linker::load(model_file(), &cpu()).unwrap();
+    let topic = &topics()[0];
     let mut scores = linker.rank(&topic.reference, &citances(topic)).unwrap().concat();
     for link in linker.link(&topic.reference, &citances(topic)).unwrap() {
         scores.extend(Facet::ALL.iter().map(|facet| f64::from(u8::from(link.facets.contains(facet)))));

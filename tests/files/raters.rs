@@ -16,10 +16,20 @@ const INTERRUPTED_AFTER: usize = 9;
 
 fn tiny(kind: RaterKind) -> RaterConfig {
     let mut config = RaterConfig::new(kind);
-    let (mhcnn, flat, train) = (&mut config.mhcnn, &mut config.flat, &mut config.train);
-    (mhcnn.embedding, mhcnn.filters, mhcnn.embedding_deviation) = (4, 4, 1.0);
-    (flat.embedding, flat.filters, flat.hidden, flat.embedding_deviation) = (4, 3, 4, 1.0);
-    (train.epochs, train.batch_size, train.learning_rate, train.validate_every) = (3, 30, 0.1, 2);
+    let mhcnn = &mut config.mhcnn;
+    let flat = &mut config.flat;
+    let train = &mut config.train;
+    mhcnn.embedding = 4;
+    mhcnn.filters = 4;
+    mhcnn.embedding_deviation = 1.0;
+    flat.embedding = 4;
+    flat.filters = 3;
+    flat.hidden = 4;
+    flat.embedding_deviation = 1.0;
+    train.epochs = 3;
+    train.batch_size = 30;
+    train.learning_rate = 0.1;
+    train.validate_every = 2;
     if kind == RaterKind::MhcnnTuned {
         config.precision = Precision::F16;
     }
@@ -54,7 +64,8 @@ fn checkpoint_file() -> PathBuf {
 
 /// Goes on with the run that made the saved stack, and also gives its steps.
 fn resume(corpus: &Corpus, config: &RaterConfig, path: &Path) -> paperlens::Result<(Rater, Vec<usize>)> {
-    let (checkpoints, mut steps) = (Checkpoints::at(path).resuming(), Vec::new());
+    let checkpoints = Checkpoints::at(path).resuming();
+    let mut steps = Vec::new();
     let rater =
         Rater::train_with_checkpoints(corpus, config, &cpu(), &checkpoints, |now| steps.push(now.step))?;
     Ok((rater, steps))
@@ -76,7 +87,9 @@ fn each_saved_rater_gives_the_probabilities_that_it_gave() {
 
 #[test]
 fn the_saved_checkpoint_still_ends_in_the_saved_model() {
-    let (corpus, unbroken, folder) = (corpus(), stack(), tempfile::tempdir().unwrap());
+    let corpus = corpus();
+    let unbroken = stack();
+    let folder = tempfile::tempdir().unwrap();
     let copy = folder.path().join("checkpoint");
     fs::copy(checkpoint_file(), &copy).unwrap();
     let (rater, steps) = resume(&corpus, unbroken.config(), &copy).unwrap();
@@ -125,8 +138,8 @@ fn an_endless_file_is_refused_by_its_first_bytes() {
 
 /// All that `paperlens rate` and `evaluate` do with a model. It may fail, but must not panic.
 fn use_fully(rater: &Rater, papers: &[Paper]) {
-    let (mut page, mut table) =
-        (HtmlReport::new(Vec::new(), rater).unwrap(), CsvReport::new(Vec::new()).unwrap());
+    let mut page = HtmlReport::new(Vec::new(), rater).unwrap();
+    let mut table = CsvReport::new(Vec::new()).unwrap();
     for (paper, rating) in papers.iter().zip(rater.rate_all(papers)) {
         let Ok(rating) = rating else { continue };
         assert!((0.0..=1.0).contains(&rating.probability), "{}", rating.probability);
@@ -153,6 +166,7 @@ fn a_damaged_rater_is_refused_or_rates_in_bounded_memory() {
 
 #[test]
 fn a_damaged_checkpoint_is_refused_or_resumes_in_bounded_memory() {
-    let (corpus, unbroken) = (corpus(), stack());
+    let corpus = corpus();
+    let unbroken = stack();
     assert_survives_damage(&checkpoint_file(), |path| resume(&corpus, unbroken.config(), path).is_ok());
 }

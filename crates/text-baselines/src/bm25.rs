@@ -44,7 +44,8 @@ impl Bm25Settings {
                 }
             }
         }
-        let (Self { k1, b }, total) = (self, lengths.len() as f64);
+        let Self { k1, b } = self;
+        let total = lengths.len() as f64;
         let mean_length = lengths.iter().sum::<f64>() / total;
         for found in postings.values_mut() {
             let idf = ((total + 1.0) / (found.len() as f64 + 0.5)).ln();

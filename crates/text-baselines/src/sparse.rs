@@ -92,11 +92,13 @@ impl SparseMatrix {
             offsets[column + 1] += offsets[column];
         }
         let mut next = offsets.clone();
-        let (mut columns, mut values) = (vec![0; self.values.len()], vec![0.0; self.values.len()]);
+        let mut columns = vec![0; self.values.len()];
+        let mut values = vec![0.0; self.values.len()];
         for (index, row) in self.rows().enumerate() {
             for (column, value) in row.iter() {
                 let slot = &mut next[column as usize];
-                (columns[*slot as usize], values[*slot as usize]) = (index as u32, value);
+                columns[*slot as usize] = index as u32;
+                values[*slot as usize] = value;
                 *slot += 1;
             }
         }
@@ -120,7 +122,8 @@ impl Stored for SparseMatrix {
     }
 
     fn from_parts(width: usize, mut arrays: Arrays) -> Result<Self> {
-        let (offsets, values) = (arrays.take_u32("offsets", None)?, arrays.take_f32("values", None)?);
+        let offsets = arrays.take_u32("offsets", None)?;
+        let values = arrays.take_f32("values", None)?;
         let columns = arrays.take_u32("columns", Some(values.len()))?;
         check_offsets("offsets", &offsets, values.len())?;
         let unchecked = Self { width, offsets, columns, values };

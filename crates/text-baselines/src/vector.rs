@@ -1,7 +1,8 @@
 //! The dense arithmetic that the solvers share.
 
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a, last_a), (b, last_b)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let (a, last_a) = a.as_chunks::<8>();
+    let (b, last_b) = b.as_chunks::<8>();
     // Separate sums let the compiler use vector instructions.
     let mut sums = [0.0; 8];
     for (a, b) in a.iter().zip(b) {

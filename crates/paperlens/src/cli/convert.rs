@@ -35,7 +35,8 @@ pub(super) fn run(Arguments { paths, labels, out, json }: Arguments) -> Outcome 
         console::print_json(&done)?;
     } else {
         let Conversion { papers, accepted, rejected, failed, .. } = done;
-        let (out, unlabelled) = (out.display(), done.papers_without_label.len());
+        let out = out.display();
+        let unlabelled = done.papers_without_label.len();
         let noun = if papers == 1 { "paper" } else { "papers" };
         console::print(format_args!(
             "Wrote {papers} {noun} to {out}: {accepted} accepted, {rejected} rejected, {unlabelled} unlabelled; \

@@ -30,8 +30,10 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> Outcome {
-    let (rater, corpus) = (arguments.model.load()?, Corpus::read(&arguments.data)?);
-    let (trained_for, round) = (rater.config().round, arguments.round.unwrap_or(rater.config().round));
+    let rater = arguments.model.load()?;
+    let corpus = Corpus::read(&arguments.data)?;
+    let trained_for = rater.config().round;
+    let round = arguments.round.unwrap_or(rater.config().round);
     let all = arguments.all || corpus.papers().iter().all(|paper| paper.split == Some(Split::Test));
     let papers = if all { corpus.labelled()? } else { corpus.round(round)?.test };
 

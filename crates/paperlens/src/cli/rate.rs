@@ -47,7 +47,9 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
     };
     let csv = arguments.csv.then(|| CsvReport::new(io::stdout())).transpose();
     let mut csv = csv.or_else(|error| unless_unheard(error).map(|()| None))?;
-    let (mut tally, mut rated, mut refused) = (Tally::default(), 0, 0);
+    let mut tally = Tally::default();
+    let mut rated = 0;
+    let mut refused = 0;
     let mut papers = Reader::default().read_all(&arguments.paths).filter_map(|found| {
         tally.record(found.as_ref());
         found.ok().map(|segmented| segmented.paper)

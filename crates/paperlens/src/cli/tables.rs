@@ -51,7 +51,8 @@ impl Arguments {
         for row in &mut design.rows {
             row.config.train.epochs = self.runs.epochs.unwrap_or(row.config.train.epochs);
         }
-        (design.rounds, design.seeds) = (self.runs.rounds.0.clone(), self.runs.seeds);
+        design.rounds = self.runs.rounds.0.clone();
+        design.seeds = self.runs.seeds;
         design.check().map_err(|cause| WrongCall(cause.to_string()))?;
         Ok(design)
     }
@@ -59,7 +60,8 @@ impl Arguments {
 
 fn run(table: Table, arguments: &Arguments) -> Outcome {
     let runs = &arguments.runs;
-    let (design, device) = (arguments.design(table)?, runs.device.device.open()?);
+    let design = arguments.design(table)?;
+    let device = runs.device.device.open()?;
     let corpus = match &arguments.data {
         Some(path) => Corpus::read(path)?,
         None => {
@@ -120,7 +122,8 @@ mod tests {
     #[test]
     fn a_failed_run_fails_the_call_and_the_report_is_still_written() {
         let folder = tempfile::tempdir().unwrap();
-        let (data, out) = (folder.path().join("tiny.jsonl"), folder.path().join("out"));
+        let data = folder.path().join("tiny.jsonl");
+        let out = folder.path().join("out");
         synthetic_corpus(100, 0).unwrap().write(&data).unwrap();
         let [data_text, out_text] = [&data, &out].map(|path| path.to_str().unwrap());
         let call = |more: &[&str]| {

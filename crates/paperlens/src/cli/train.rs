@@ -81,7 +81,8 @@ impl Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> Outcome {
-    let (config, device) = (arguments.config()?, arguments.device.device.open()?);
+    let config = arguments.config()?;
+    let device = arguments.device.device.open()?;
     let inputs = [&arguments.data].into_iter().chain(&arguments.config).chain(&config.vectors);
     check_destination("--out", &arguments.out, inputs)?;
     if arguments.out.extension().is_some_and(|ending| ending == "checkpoint") {

@@ -8,7 +8,8 @@ use super::text::texts;
 
 /// For each citance, the two sentences that BM25 ranks highest, and always "method".
 pub(crate) fn bm25_answers(topic: &Topic) -> Vec<Answer> {
-    let (sentences, read) = (&topic.reference.sentences, |text: &str| terms(&with_placeholders(text)));
+    let sentences = &topic.reference.sentences;
+    let read = |text: &str| terms(&with_placeholders(text));
     let index = Bm25Settings::default().index(sentences.iter().map(|sentence| read(&sentence.text)));
     let best =
         |citance| best_first(&index.scores(read(citance))).into_iter().take(2).map(|at| sentences[at].sid);

@@ -71,9 +71,14 @@ impl Default for LinkerConfig {
         // Word vectors only overfit a few hundred citances, so the network sees exact matches alone.
         let mut network = MatchPyramidConfig::pang().with_similarities([Similarity::Exact]);
         network.levels = vec![Level::new(8, 3, [12, 1]), Level::new(8, 5, [2, 1])];
-        (network.hidden, network.dropout, network.word_vocabulary, network.max_words) = (0, 0.0, 1, 48);
+        network.hidden = 0;
+        network.dropout = 0.0;
+        network.word_vocabulary = 1;
+        network.max_words = 48;
         let mut train = TrainConfig::default();
-        (train.epochs, train.learning_rate, train.select) = (4, 5e-3, Selection::Auc);
+        train.epochs = 4;
+        train.learning_rate = 5e-3;
+        train.select = Selection::Auc;
         let mut facets = NbsvmSettings::default();
         facets.c = 0.3;
         Self {

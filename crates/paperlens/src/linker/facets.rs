@@ -34,7 +34,8 @@ pub(super) fn document<'a>(
 
 impl FacetModel {
     pub fn train(topics: &[&Topic], settings: &NbsvmSettings, tokenizer: Tokenizer) -> Result<Self> {
-        let (mut documents, mut labels) = (Vec::new(), Vec::new());
+        let mut documents = Vec::new();
+        let mut labels = Vec::new();
         for topic in topics {
             for citance in topic.citances.iter().filter(|citance| !citance.answer.facets.is_empty()) {
                 documents.push(document(&citance.text, topic.cited(citance), tokenizer));

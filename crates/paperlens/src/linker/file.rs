@@ -69,7 +69,8 @@ impl Linker {
         let features = Features(FEATURES.take(file)?);
         let config: LinkerConfig = file.take("config")?;
         config.check().map_err(ModelFileError::damaged)?;
-        let (ranker, networks): (DenseLogistic, usize) = (file.take("ranker")?, file.take("matchers")?);
+        let ranker: DenseLogistic = file.take("ranker")?;
+        let networks: usize = file.take("matchers")?;
         let facets =
             FacetModel { terms: take_sparse("facet_terms", file)?, model: take_sparse("facets", file)? };
         let shapes = [ranker.width(), facets.model.labels(), facets.model.width()];

@@ -54,8 +54,8 @@ impl Matchers {
             let others = contests.iter().enumerate().filter(|(topic, _)| topic % folds != fold);
             let others: Vec<_> = others.map(|(_, topic)| topic).filter(|topic| !topic.is_empty()).collect();
             let mut overall = |mut progress: Progress| {
-                (progress.step, progress.steps) =
-                    (fold * progress.steps + progress.step, folds * progress.steps);
+                progress.step += fold * progress.steps;
+                progress.steps *= folds;
                 report(progress);
             };
             let seed = config.seed.wrapping_mul(FOLDS as u64).wrapping_add(fold as u64);
@@ -92,7 +92,8 @@ impl Matchers {
 
 /// A citance, a cited sentence and an uncited one. Both are from the shortlist, which is all that a network sees.
 fn contests(Example { citing, cited }: &Example, seed: u64) -> Vec<[String; 3]> {
-    let (mut contests, random) = (Vec::new(), &mut ChaCha8Rng::seed_from_u64(seed));
+    let mut contests = Vec::new();
+    let random = &mut ChaCha8Rng::seed_from_u64(seed);
     for (query, cited) in citing.queries.iter().zip(cited) {
         let (better, worse): (Vec<usize>, Vec<usize>) = query.shortlist.iter().partition(|&&at| cited[at]);
         for better in better {
@@ -113,7 +114,8 @@ fn train_one(
     device: &Device,
     report: &mut dyn FnMut(Progress),
 ) -> Result<MatchPyramid> {
-    let (mut train, mut validation) = (Vec::new(), Vec::new());
+    let mut train = Vec::new();
+    let mut validation = Vec::new();
     for (index, contests) in topics.iter().enumerate() {
         let part = if index % VALIDATION_SHARE == 1 { &mut validation } else { &mut train };
         part.extend(contests.iter().map(|[query, better, worse]| Preference::new(query, better, worse)));

@@ -50,7 +50,8 @@ impl Rarity {
 
     fn weight_without(&self, term: &str, own: u32) -> f64 {
         let others = |count: u32| f64::from(count.saturating_sub(own).max(1));
-        let (users, papers) = (others(*self.counts.get(term).unwrap_or(&0)), others(self.papers) + 1.0);
+        let users = others(*self.counts.get(term).unwrap_or(&0));
+        let papers = others(self.papers) + 1.0;
         FLOOR + ((papers / users).ln() / papers.ln()).max(0.0).sqrt()
     }
 }

@@ -120,7 +120,8 @@ fn select(reference: &Reference, worth: &[f64], tokenizer: Tokenizer) -> Vec<usi
         words(at) >= MIN_WORDS
             && reference.sentences[at].section.is_some_and(|section| section != Section::Title)
     };
-    let (mut chosen, mut room) = (Vec::<(usize, Vec<String>)>::new(), Summary::MAX_WORDS);
+    let mut chosen = Vec::<(usize, Vec<String>)>::new();
+    let mut room = Summary::MAX_WORDS;
     for at in order.iter().copied().filter(is_prose).take(CANDIDATES) {
         let own = distinct(terms_by(&reference.sentences[at].text, tokenizer));
         let repeats = |(_, other): &(usize, Vec<String>)| {

@@ -96,7 +96,8 @@ fn only_the_four_features_of_other_citances_depend_on_them() {
         let citing = Citing::new(&paper, citances).unwrap();
         features.rows(&citing, &[Vec::new()]).next().unwrap().remove(1)
     };
-    let (alone, together) = (row(&["tides repeat"]), row(&["tides repeat", "tides repeat", "owls hoot"]));
+    let alone = row(&["tides repeat"]);
+    let together = row(&["tides repeat", "tides repeat", "owls hoot"]);
     assert_eq!((&alone[..16], &alone[20..]), (&together[..16], &together[20..]));
     // The others rank the sentence first, and tied last of three. The twin has a cosine of 1 and the third of 0.
     let popularity: f64 = (1.0 + 1.0 / 3.0) / 3.0;
@@ -118,7 +119,8 @@ fn the_ranker_learns_from_networks_that_never_saw_the_topic() {
     };
     let mut relabelled = topics();
     relabelled[0].citances.iter_mut().for_each(|citance| citance.answer.sids = vec![2, 3, 4]);
-    let (before, after) = (held_out(&topics()), held_out(&relabelled));
+    let before = held_out(&topics());
+    let after = held_out(&relabelled);
     assert_eq!(before[0], after[0]);
     assert_ne!(before[1], after[1]);
 }

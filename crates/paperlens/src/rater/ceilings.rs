@@ -8,7 +8,8 @@ const MOST_FEATURES: usize = 2048;
 impl RaterConfig {
     /// Refuses sizes that would exhaust the memory or never finish.
     pub(super) fn check_ceilings(&self) -> Result<()> {
-        let (mhcnn, flat) = (&self.mhcnn, &self.flat);
+        let mhcnn = &self.mhcnn;
+        let flat = &self.flat;
         let widest = mhcnn.widths.iter().chain(&flat.widths).copied().max().unwrap_or(0);
         let ceilings = [
             ("embedding", mhcnn.embedding.max(flat.embedding), MOST_FEATURES),

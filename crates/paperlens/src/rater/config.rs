@@ -57,8 +57,11 @@ impl RaterConfig {
         let tuned = matches!(kind, RaterKind::Stacked | RaterKind::MhcnnTuned);
         let mut train = TrainConfig::default();
         if tuned {
-            (train.select, train.learning_rate, train.epochs) = (Selection::Auc, 3e-3, 8);
-            (train.validate_every, train.patience) = (25, 6);
+            train.select = Selection::Auc;
+            train.learning_rate = 3e-3;
+            train.epochs = 8;
+            train.validate_every = 25;
+            train.patience = 6;
         }
         Self {
             kind,

@@ -26,7 +26,8 @@ pub(crate) struct Journal<'a> {
 impl<'a> Journal<'a> {
     /// Reads the file if there is one, and refuses it unless this run may go on from it or replace it.
     pub fn open(checkpoints: &'a Checkpoints, config: &RaterConfig, data: &TrainingData) -> Result<Self> {
-        let (path, origin) = (&checkpoints.path, Origin::of(config, data)?);
+        let path = &checkpoints.path;
+        let origin = Origin::of(config, data)?;
         let mut runs = Vec::new();
         if path.try_exists().map_err(Error::io(path))? {
             let refusal = |cause| Error::Resume { path: path.clone(), cause };

@@ -24,9 +24,10 @@ pub(crate) trait Network: Classifier<Example: Send> + Sync {
 
     fn train_on(job: Job, watch: Watch) -> Result<Trained<Self>> {
         let model = Self::untrained(job)?;
-        let (train, validation) = (model.examples(&job.train.papers), model.examples(&job.validation.papers));
-        let (train, validation) =
-            (Labelled::new(&train, &job.train.labels), Labelled::new(&validation, &job.validation.labels));
+        let train = model.examples(&job.train.papers);
+        let validation = model.examples(&job.validation.papers);
+        let train = Labelled::new(&train, &job.train.labels);
+        let validation = Labelled::new(&validation, &job.validation.labels);
         let trainer = Trainer::new(&job.config.train).with_seed(job.config.seed).with_progress(watch.report);
         let fit = |trainer: Trainer| trainer.fit(model, train, validation);
         let (model, history) = match watch.journal {

@@ -58,7 +58,8 @@ fn hash(path: &Path) -> std::io::Result<String> {
     if !path.metadata()?.is_file() {
         return Ok("unknown".to_owned());
     }
-    let (mut file, mut hasher) = (BufReader::with_capacity(1 << 16, File::open(path)?), Sha256::new());
+    let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+    let mut hasher = Sha256::new();
     while !file.fill_buf()?.is_empty() {
         hasher.update(file.buffer());
         file.consume(file.buffer().len());

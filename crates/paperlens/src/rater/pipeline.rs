@@ -60,7 +60,8 @@ impl Rater {
     ) -> Result<Self> {
         config.check()?;
         let parts = corpus.round(config.round)?;
-        let (train, validation) = (Decided::new(&parts.train)?, Decided::new(&parts.validation)?);
+        let train = Decided::new(&parts.train)?;
+        let validation = Decided::new(&parts.validation)?;
         let data = TrainingData::of(corpus, &train.papers);
         if config.sections.iter().all(|section| data.sections[section] == 0.0) {
             let cause = format!("keeps no section that the papers of `{}` have", corpus.name());

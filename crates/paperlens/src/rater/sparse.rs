@@ -43,8 +43,8 @@ impl Sparse {
     }
 
     pub fn restore(file: &mut ModelFile) -> std::result::Result<Self, ModelFileError> {
-        let (tfidf, classifier): (TfIdf, Model) =
-            (take_sparse("tfidf", file)?, take_sparse("classifier", file)?);
+        let tfidf: TfIdf = take_sparse("tfidf", file)?;
+        let classifier: Model = take_sparse("classifier", file)?;
         if tfidf.width() != classifier.width() {
             return Err(ModelFileError::damaged(
                 "the classifier and the tf-idf differ in their number of terms",

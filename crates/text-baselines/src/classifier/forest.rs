@@ -102,7 +102,8 @@ impl Forest {
     }
 
     pub fn from_arrays(width: usize, mut arrays: Arrays) -> Result<Self> {
-        let (weights, values) = (arrays.take_f32("weights", None)?, arrays.take_f32("values", None)?);
+        let weights = arrays.take_f32("weights", None)?;
+        let values = arrays.take_f32("values", None)?;
         let offsets = arrays.take_u32("offsets", Some(weights.len() + 1))?;
         let columns = arrays.take_u32("columns", Some(values.len()))?;
         let thresholds = arrays.take_f32("thresholds", Some(values.len()))?;

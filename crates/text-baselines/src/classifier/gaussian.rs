@@ -16,7 +16,8 @@ pub(super) struct Gaussian {
 impl Gaussian {
     pub fn fit(rows: &SparseMatrix, labels: &[bool], class_sizes: [usize; 2], var_smoothing: f64) -> Self {
         let sizes = class_sizes.map(|size| size as f64);
-        let (mut means, mut squares) = (vec![0.0; 2 * rows.width()], vec![0.0; 2 * rows.width()]);
+        let mut means = vec![0.0; 2 * rows.width()];
+        let mut squares = vec![0.0; 2 * rows.width()];
         for (row, class) in rows.rows().zip(labels.iter().map(|&label| usize::from(label))) {
             for (column, value) in row.iter() {
                 means[2 * column as usize + class] += f64::from(value) / sizes[class];

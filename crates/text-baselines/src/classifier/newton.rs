@@ -75,7 +75,8 @@ pub(super) fn minimise(loss: Loss, rows: &SparseMatrix, labels: &[bool], c: f64)
         let (step, mut moves) = hessian.solve(gradient);
         let intercept_step = -(intercept_slope + dot(&hessian.curvatures, &moves)) / hessian.total;
         moves.iter_mut().for_each(|moved| *moved += intercept_step);
-        let (along, step_squared) = (dot(&weights, &step), dot(&step, &step));
+        let along = dot(&weights, &step);
+        let step_squared = dot(&step, &step);
         let objective = |length: f64| {
             let margins = scores.iter().zip(&moves).zip(&signs).map(|((s, m), sign)| (s + length * m) * sign);
             length * (along + length * step_squared / 2.0) + c * margins.map(|m| loss.value(m)).sum::<f64>()
@@ -109,7 +110,8 @@ impl Hessian<'_> {
 
     /// The Newton step for this gradient, and how it moves each row's score.
     fn solve(&self, gradient: Vec<f64>) -> (Vec<f64>, Vec<f64>) {
-        let (mut step, mut moves) = (vec![0.0; self.rows.width()], vec![0.0; self.rows.height()]);
+        let mut step = vec![0.0; self.rows.width()];
+        let mut moves = vec![0.0; self.rows.height()];
         let mut direction: Vec<f64> = gradient.iter().map(|slope| -slope).collect();
         let mut product = vec![0.0; self.rows.width()];
         let mut residual = gradient;

@@ -134,7 +134,8 @@ impl Search<'_> {
     /// that follows them all.
     fn sweep(&mut self, column: u32, entries: impl Iterator<Item = (u32, f32)>, last: Option<f32>) {
         let mut entries = entries.peekable();
-        let (mut side, mut size) = (Mass::default(), 0);
+        let mut side = Mass::default();
+        let mut size = 0;
         while let Some((row, value)) = entries.next() {
             side = side.plus(self.masses[row as usize]);
             size += 1;

@@ -63,7 +63,8 @@ impl DenseSettings {
         for (index, row) in rows.iter().enumerate() {
             check_row(row.as_ref(), width).map_err(|cause| Error::Row { row: index + 1, cause })?;
         }
-        let (mut features, mut columns) = (Vec::new(), Vec::new());
+        let mut features = Vec::new();
+        let mut columns = Vec::new();
         for column in 0..width {
             let values: Vec<f64> = rows.iter().map(|row| row.as_ref()[column]).collect();
             let feature = Feature::standardising(&values);
@@ -79,7 +80,8 @@ impl DenseSettings {
     /// Newton's method. The last column is the intercept's.
     fn minimise(&self, columns: &[Vec<f64>], targets: &[f64]) -> Vec<f64> {
         let width = columns.len() - 1;
-        let (mut weights, mut scores) = (vec![0.0; columns.len()], vec![0.0; targets.len()]);
+        let mut weights = vec![0.0; columns.len()];
+        let mut scores = vec![0.0; targets.len()];
         for _ in 0..100 {
             let fitted: Vec<f64> = scores.iter().copied().map(sigmoid).collect();
             let slopes: Vec<f64> =

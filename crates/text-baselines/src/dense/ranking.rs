@@ -19,7 +19,10 @@ impl DenseSettings {
     /// # Errors
     /// As [`fit`](Self::fit), with the rows counted through all the lists.
     pub fn fit_ranking<R: AsRef<[f64]>>(&self, lists: &[impl AsRef<[(R, bool)]>]) -> Result<DenseLogistic> {
-        let (mut rows, mut labels, mut targets, mut spans) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut labels = Vec::new();
+        let mut targets = Vec::new();
+        let mut spans = Vec::new();
         for list in lists.iter().map(AsRef::as_ref).filter(|list| !list.is_empty()) {
             let share = (list.iter().filter(|row| row.1).count().max(1) as f64).sqrt().recip();
             spans.push(rows.len()..rows.len() + list.len());
@@ -37,7 +40,8 @@ impl DenseSettings {
     fn minimise_listwise(&self, columns: &[Vec<f64>], targets: &[f64], spans: &[Range<usize>]) -> Vec<f64> {
         let lists: Vec<(Range<usize>, f64)> =
             spans.iter().map(|span| (span.clone(), targets[span.clone()].iter().sum())).collect();
-        let (mut weights, mut scores) = (vec![0.0; columns.len()], vec![0.0; targets.len()]);
+        let mut weights = vec![0.0; columns.len()];
+        let mut scores = vec![0.0; targets.len()];
         for _ in 0..100 {
             // Each list's softmax, times the sum of its targets.
             let mut expected = Vec::with_capacity(scores.len());
@@ -52,7 +56,8 @@ impl DenseSettings {
             let hessian_row = |(index, column): (usize, &Vec<f64>)| {
                 let mut curved = Vec::with_capacity(column.len());
                 for (span, mass) in &lists {
-                    let (values, expected) = (&column[span.clone()], &expected[span.clone()]);
+                    let values = &column[span.clone()];
+                    let expected = &expected[span.clone()];
                     let mean = dot(values, expected) / mass.max(f64::MIN_POSITIVE);
                     curved.extend(values.iter().zip(expected).map(|(value, p)| self.c * p * (value - mean)));
                 }

@@ -103,7 +103,8 @@ where
         (documents.into_iter().map(number).collect::<Vec<Vec<u32>>>(), own)
     };
     let shares: Vec<_> = documents.into_par_iter().chunks(share).map(number_share).collect();
-    let (mut common, mut numbered) = (Numbering::default(), Vec::new());
+    let mut common = Numbering::default();
+    let mut numbered = Vec::new();
     for (mut documents, own) in shares {
         let numbers: Vec<u32> = own.into_words().iter().map(|word| common.number(word)).collect();
         translate(&mut documents, &numbers);

@@ -71,7 +71,8 @@ pub(super) fn score(arguments: ScoreArguments) -> Outcome {
         ));
     }
     if arguments.json {
-        let (task1a, task1b) = (task_json(&scores.task1a), task_json(&scores.task1b));
+        let task1a = task_json(&scores.task1a);
+        let task1b = task_json(&scores.task1b);
         console::print_json(&json!({ "task1a": task1a, "task1b": task1b, "skipped": scores.skipped }))?;
         return Ok(ExitCode::SUCCESS);
     }
@@ -96,7 +97,8 @@ fn task_line(name: &str, task: &TaskScores) -> Vec<String> {
 }
 
 fn task_json(task: &TaskScores) -> serde_json::Value {
-    let (total, f1) = (task.total(), micro_f1(task.by_topic().into_values()));
+    let total = task.total();
+    let f1 = micro_f1(task.by_topic().into_values());
     json!({
         "tp": total.true_positives,
         "fp": total.false_positives,
@@ -124,7 +126,8 @@ pub(super) fn rouge(RougeArguments { data, json, linker }: RougeArguments) -> Ou
 }
 
 pub(super) fn validate(ValidateArguments { data, json, device }: ValidateArguments) -> Outcome {
-    let (topics, device) = (warned(scisumm::read_training(data))?, device.device.open()?);
+    let topics = warned(scisumm::read_training(data))?;
+    let device = device.device.open()?;
     let meter = Meter::new("work done");
     let rows = cross_validate(&topics, &device, |event| show(&meter, event))?;
     drop(meter);

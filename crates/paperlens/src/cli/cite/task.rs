@@ -54,7 +54,8 @@ pub(super) fn run(RunArguments { data, out, linker }: RunArguments) -> Outcome {
     if out.is_file() {
         return Err(WrongCall(format!("--out {}: it is a file; name a folder", out.display())).into());
     }
-    let (topics, linker) = (warned(scisumm::read_test(data))?, linker.load()?);
+    let topics = warned(scisumm::read_test(data))?;
+    let linker = linker.load()?;
     for topic in &topics {
         Sheet::new(topic, linker.answers(topic)?).write(out.join(format!("{}.csv", topic.reference.id)))?;
     }

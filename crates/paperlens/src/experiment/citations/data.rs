@@ -43,7 +43,9 @@ impl Data {
                 format!("it holds no folder `{name}`; `paperlens data fetch {name} --out DIR` writes one");
             Some(folder.join(name)).filter(|path| path.is_dir()).ok_or_else(|| Error::invalid(place, hint))
         });
-        let (topics, pairs, mut repairs) = (topics?, pairs?, Vec::new());
+        let topics = topics?;
+        let pairs = pairs?;
+        let mut repairs = Vec::new();
         let data = Self {
             training: noted(scisumm::read_training(&topics)?, &mut repairs),
             test: noted(scisumm::read_test(&topics)?, &mut repairs),

@@ -10,7 +10,8 @@ pub(super) struct Decisions {
 impl Decisions {
     /// From each answer and its truth.
     pub fn of(decisions: impl Iterator<Item = (bool, bool)>) -> Self {
-        let (mut counts, mut total) = (Counts::default(), 0);
+        let mut counts = Counts::default();
+        let mut total = 0;
         for (answer, truth) in decisions {
             counts.true_positives += usize::from(answer && truth);
             counts.false_positives += usize::from(answer && !truth);

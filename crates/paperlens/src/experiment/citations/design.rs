@@ -160,7 +160,8 @@ impl Design {
         let suffix = |transfer| if transfer { ", transfer" } else { "" };
         for (negatives, published) in TABLE_1 {
             for (column, published) in published.into_iter().enumerate() {
-                let (ascii, transfer) = (column >= 2, column % 2 == 1);
+                let ascii = column >= 2;
+                let transfer = column % 2 == 1;
                 let label =
                     format!("{negatives:?}, {}{}", if ascii { "ASCII" } else { "Unicode" }, suffix(transfer));
                 add(

@@ -43,7 +43,8 @@ impl FacetClassifier {
             settings.c = c;
             FacetModel::fit(documents, facets, TfIdfSettings::default().with_max_ngram(2), &settings)
         };
-        let ((documents, facets), (held_out, truths)) = (examples(&split.train), examples(&split.validation));
+        let (documents, facets) = examples(&split.train);
+        let (held_out, truths) = examples(&split.validation);
         let mut best = (f64::NEG_INFINITY, PENALTIES[0]);
         for c in PENALTIES {
             let model = fit(&documents, &facets, c)?;

@@ -104,8 +104,11 @@ impl Report {
 impl Experiment<'_> {
     /// Computes the figures from the stored runs, whoever trained them. It trains nothing.
     pub fn report(&self) -> Result<Report> {
-        let (design, synthetic) = (&self.design, self.data.synthetic);
-        let (rounds, seeds, epochs) = (design.rounds.clone(), design.seeds, design.epochs);
+        let design = &self.design;
+        let synthetic = self.data.synthetic;
+        let rounds = design.rounds.clone();
+        let seeds = design.seeds;
+        let epochs = design.epochs;
         let mut report =
             Report { synthetic, rounds, seeds, epochs, by_topic: design.by_topic, ..Report::default() };
         for row in design.rows() {

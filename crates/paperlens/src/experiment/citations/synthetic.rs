@@ -36,7 +36,8 @@ impl Data {
 }
 
 fn topic(number: usize, rng: &mut ChaCha8Rng) -> Topic {
-    let (mut sentences, mut facets) = (Vec::new(), Vec::new());
+    let mut sentences = Vec::new();
+    let mut facets = Vec::new();
     for sid in 0..SENTENCES {
         let facet = FACETS.choose_weighted(rng, |facet| facet.1).map_or(Facet::Method, |facet| facet.0);
         let cue =
@@ -58,7 +59,8 @@ fn topic(number: usize, rng: &mut ChaCha8Rng) -> Topic {
 }
 
 fn paraphrase(rng: &mut ChaCha8Rng) -> SentencePair {
-    let (source, matches) = (filler(rng), rng.random_bool(2.0 / 3.0));
+    let source = filler(rng);
+    let matches = rng.random_bool(2.0 / 3.0);
     SentencePair::new(&source, reworded(&source, if matches { 0.65 } else { 0.25 }, rng), matches)
 }
 

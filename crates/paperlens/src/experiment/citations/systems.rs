@@ -78,8 +78,8 @@ impl<'a> Workshop<'a> {
             }
             System::PaperRun(system) => {
                 let split = data.split(None, by_topic);
-                let (model, classifier) =
-                    (self.pair_model(system, &split, seed, advance)?, FacetClassifier::train(&split)?);
+                let model = self.pair_model(system, &split, seed, advance)?;
+                let classifier = FacetClassifier::train(&split)?;
                 self.answer_citances(|topic, citance| {
                     let sentences = &topic.reference.sentences;
                     let pairs =
@@ -126,10 +126,8 @@ impl<'a> Workshop<'a> {
         advance: Advance,
     ) -> Result<MatchPyramid> {
         let PairSystem { negatives, transfer, recipe } = system;
-        let (train, validation) = (
-            scisumm::pairs(&split.train, *negatives, seed),
-            scisumm::pairs(&split.validation, *negatives, 0),
-        );
+        let train = scisumm::pairs(&split.train, *negatives, seed);
+        let validation = scisumm::pairs(&split.validation, *negatives, 0);
         let model = match transfer {
             true => self.pretrained(recipe, seed)?.transfer(&sentences(&train), seed)?,
             false => MatchPyramid::new(&recipe.model, &sentences(&train), seed, self.device)?,

@@ -42,7 +42,8 @@ fn rounds_test_each_topic_once_and_keep_the_parts_apart() {
 
 #[test]
 fn shards_fill_table_1_and_a_second_call_trains_nothing() {
-    let (data, folder) = (Data::synthetic(0), tempfile::tempdir().unwrap());
+    let data = Data::synthetic(0);
+    let folder = tempfile::tempdir().unwrap();
     let (tally, report) = run(&data, design(Part::Table1), folder.path(), Shard::new(1, 2).unwrap());
     assert_eq!((tally.trained, tally.missing, report.table1.len(), report.missing.len()), (6, 6, 6, 6));
     assert!(report.to_string().contains("is left out: 1 run missing"));
@@ -63,12 +64,14 @@ fn shards_fill_table_1_and_a_second_call_trains_nothing() {
 
 #[test]
 fn nbsvm_finds_the_planted_cues_beside_always_method() {
-    let (data, folder) = (Data::synthetic(0), tempfile::tempdir().unwrap());
+    let data = Data::synthetic(0);
+    let folder = tempfile::tempdir().unwrap();
     let design = Design { parts: vec![Part::Facets], ..Design::default() };
     let (_, report) = run(&data, design, folder.path(), Shard::WHOLE);
     let citances = data.training.iter().flat_map(|topic| &topic.citances);
     let methods = citances.filter(|citance| citance.answer.facets == [Facet::Method]).count() as f64;
-    let (method, all) = (&report.facets[2], &report.facets[5]);
+    let method = &report.facets[2];
+    let all = &report.facets[5];
     assert_eq!((method.support as f64, all.support), (methods, 160));
     // Each of the other citances costs one false alarm and one miss, of five decisions.
     assert!((all.always_method_accuracy.value - (1.0 - 2.0 * (160.0 - methods) / 800.0)).abs() < 1e-12);

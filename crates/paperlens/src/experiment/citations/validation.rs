@@ -97,7 +97,9 @@ fn rows(outcomes: &[Outcome]) -> (Vec<LinkRow>, Vec<SummaryRow>) {
 }
 
 fn try_systems(topic: &Topic, linker: &Linker, ablated: &Linker) -> Result<Outcome> {
-    let (paper, citances, own) = (linker.index(&topic.reference)?, texts(topic), linker.config().rule);
+    let paper = linker.index(&topic.reference)?;
+    let citances = texts(topic);
+    let own = linker.config().rule;
     let shares = linker.rank_in(&paper, &citances)?;
     let alone = citances.iter().map(|citance| Ok(linker.rank_in(&paper, &[citance])?.remove(0)));
     let answers = |shares: &[Vec<f64>], rule: LinkRule| -> Vec<Answer> {

@@ -79,7 +79,8 @@ pub(crate) fn runs_missing(count: usize) -> String {
 /// A note as a list item, broken between words to fit a terminal.
 fn bullet(note: &str) -> String {
     const WIDTH: usize = 100;
-    let (mut text, mut column) = ("-".to_owned(), 1);
+    let mut text = "-".to_owned();
+    let mut column = 1;
     for word in note.split(' ') {
         let length = 1 + word.chars().count();
         if column + length > WIDTH {

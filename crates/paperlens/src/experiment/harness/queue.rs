@@ -91,8 +91,10 @@ pub(crate) fn complete<S: Store, Config>(
     let total = wanted.iter().map(|&index| costs[index]).sum::<usize>() as f64;
     let mut spent = 0.0;
     for (position, &index) in wanted.iter().enumerate() {
-        let (planned, weight) = (&plan[index], costs[index] as f64 / total);
-        let (run, before) = (planned.name.as_str(), spent);
+        let planned = &plan[index];
+        let weight = costs[index] as f64 / total;
+        let run = planned.name.as_str();
+        let before = spent;
         spent += weight;
         // Another table in the same folder may have trained it meanwhile.
         if store.find(&planned.key).is_some() {
@@ -106,7 +108,8 @@ pub(crate) fn complete<S: Store, Config>(
         match &trained.and_then(|finished| store.save(&planned.key, &finished).map(|()| finished)) {
             Ok(finished) => {
                 tally.trained += 1;
-                let ((seconds, validation), left) = (finished.summary(), wanted.len() - position - 1);
+                let (seconds, validation) = finished.summary();
+                let left = wanted.len() - position - 1;
                 report(Event::Finished { run, seconds, validation, left });
             }
             Err(error) => {

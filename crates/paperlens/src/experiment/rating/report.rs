@@ -204,7 +204,8 @@ impl Experiment<'_> {
             return Ok(Err(Outcome::NotApplicable));
         }
         let plan = self.runs_of(row)?;
-        let (mut runs, mut scores) = (Vec::new(), Vec::new());
+        let mut runs = Vec::new();
+        let mut scores = Vec::new();
         for planned in &plan {
             let Some(run) = self.store.find(&planned.key) else { continue };
             scores.push(RunScore {
@@ -235,7 +236,8 @@ impl Experiment<'_> {
     fn coverage_notes(&self) -> Vec<String> {
         let is_hidden =
             |section| self.design.rows.iter().flat_map(Row::hidden).any(|hidden| hidden == section);
-        let (mut absent, mut partial) = (Vec::new(), Vec::new());
+        let mut absent = Vec::new();
+        let mut partial = Vec::new();
         for (&section, &share) in self.coverage.iter().filter(|&(&section, _)| is_hidden(section)) {
             if share == 0.0 {
                 absent.push(spoken(section));

@@ -16,7 +16,9 @@ impl Report {
     }
 
     fn page(&self) -> Page {
-        let (title, method, synthetic) = (self.title(), self.method(), self.synthetic);
+        let title = self.title();
+        let method = self.method();
+        let synthetic = self.synthetic;
         Page { title, method, synthetic, grids: self.grids().collect(), notes: self.footnotes() }
     }
 

@@ -68,7 +68,8 @@ mod tests {
             let sum: f64 = rest.iter().zip(labels).filter(|(_, label)| **label).map(|(item, _)| **item).sum();
             Ok(held.iter().map(|&item| 100.0 * sum + item).collect())
         };
-        let (items, labels) = ([1.0, 2.0, 4.0, 8.0], [true, true, false, true]);
+        let items = [1.0, 2.0, 4.0, 8.0];
+        let labels = [true, true, false, true];
         assert_eq!(
             held_out(&items, &labels, &[7, 0, 7, 3], add_accepted).unwrap(),
             [1001.0, 902.0, 1004.0, 308.0]

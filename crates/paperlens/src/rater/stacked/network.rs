@@ -21,14 +21,18 @@ pub(super) struct Networks(pub Vec<(Mhcnn, Scale)>);
 impl Networks {
     /// Also returns each training paper's score from the model that did not see it.
     pub fn train(job: Job, watch: &mut Watch) -> Result<(Self, Vec<f64>, Vec<History>)> {
-        let (count, all) = (job.config.folds, job.train);
+        let count = job.config.folds;
+        let all = job.train;
         let folds = stratified(&all.labels, count, job.config.seed);
-        let (mut models, mut held_out, mut histories) = (Vec::new(), vec![0.0; folds.len()], Vec::new());
+        let mut models = Vec::new();
+        let mut held_out = vec![0.0; folds.len()];
+        let mut histories = Vec::new();
         let mut steps_before = 0;
         for fold in 0..count {
             let (held, rest): (Vec<usize>, Vec<usize>) = (0..folds.len()).partition(|&at| folds[at] == fold);
             let pick = |places: &[usize]| places.iter().map(|&at| all.papers[at]).collect::<Vec<_>>();
-            let (train, mut config) = (Decided::new(&pick(&rest))?, job.config.clone());
+            let train = Decided::new(&pick(&rest))?;
+            let mut config = job.config.clone();
             config.seed = config.seed.wrapping_mul(count as u64).wrapping_add(fold as u64);
 
             // The runs are reported as one.

@@ -43,7 +43,9 @@ pub(super) fn explain(
     paper: &Paper,
     reading: &Reading,
 ) -> Vec<TokenShare> {
-    let (mut shares, mut texts, mut owners) = (Vec::new(), Vec::new(), Vec::new());
+    let mut shares = Vec::new();
+    let mut texts = Vec::new();
+    let mut owners = Vec::new();
     for (section, sentence, text) in reading.sentences(paper) {
         for (piece, token) in pieces(text, reading) {
             texts.push(piece);
@@ -96,7 +98,9 @@ pub(super) fn document<'a>(paper: &'a Paper, reading: &'a Reading) -> impl Itera
 
 /// What phrases are made of in one sentence, each with the index of the token that it belongs to.
 fn pieces<'a>(sentence: &'a str, reading: &Reading) -> Vec<(Cow<'a, str>, usize)> {
-    let (mut pieces, mut end, mut last) = (vec![(Cow::Borrowed(START), 0)], 0, None);
+    let mut pieces = vec![(Cow::Borrowed(START), 0)];
+    let mut end = 0;
+    let mut last = None;
     for (index, token) in reading.tokens(sentence).enumerate() {
         let gap = &sentence[end..token.span.start];
         // A hyphen counts only inside a compound, since formats spell dashes differently.
@@ -105,7 +109,8 @@ fn pieces<'a>(sentence: &'a str, reading: &Reading) -> Vec<(Cow<'a, str>, usize)
         let kept = reading.is_prose(&token.text)
             || MARKS.contains(&&*token.text)
             || [placeholder::CITATION, placeholder::REFERENCE].contains(&&*token.text);
-        (end, last) = (token.span.end, Some(index));
+        end = token.span.end;
+        last = Some(index);
         pieces.push((if kept { token.text } else { Cow::Borrowed(BREAK) }, index));
     }
     let Some(last) = last else { return Vec::new() };

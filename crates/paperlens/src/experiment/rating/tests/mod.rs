@@ -24,8 +24,10 @@ fn design(table: Table, rows: &[&str]) -> Design {
     assert_eq!(design.rows.len(), rows.len());
     design.rounds = vec![0];
     for Row { config, .. } in &mut design.rows {
-        (config.mhcnn.embedding, config.mhcnn.filters) = (4, 4);
-        (config.flat.embedding, config.flat.filters) = (4, 4);
+        config.mhcnn.embedding = 4;
+        config.mhcnn.filters = 4;
+        config.flat.embedding = 4;
+        config.flat.filters = 4;
         config.train.epochs = 1;
     }
     design
@@ -86,7 +88,8 @@ fn the_planted_signal_is_imperfect_and_differs_by_section() {
 
     let mut design = design(Table::Models, &["logistic"]);
     design.rows.push(design.rows[0].clone());
-    (design.rows[0].config.sections, design.rows[1].config.sections) = (vec![Abstract], vec![RelatedWork]);
+    design.rows[0].config.sections = vec![Abstract];
+    design.rows[1].config.sections = vec![RelatedWork];
     let out = tempfile::tempdir().unwrap();
     let report = train(&synthetic_corpus(1000, 0).unwrap(), &design, Shard::WHOLE, out.path()).report;
     let auc = |row: usize| report.rows[row].measured().unwrap().test.auc.value;

@@ -85,15 +85,19 @@ fn a_t_test_that_cannot_be_made_says_why() {
 
 #[test]
 fn a_row_is_the_mean_of_its_raters_on_their_test_papers() {
-    let (corpus, out) = (corpus(), tempfile::tempdir().unwrap());
+    let corpus = corpus();
+    let out = tempfile::tempdir().unwrap();
     let mut design = design(Table::Models, &["bagging"]);
-    (design.rounds, design.seeds) = (vec![1, 3], 2);
+    design.rounds = vec![1, 3];
+    design.seeds = 2;
     let report = train(&corpus, &design, Shard::WHOLE, out.path()).report;
 
-    let (mut auc, mut brier) = (0.0, 0.0);
+    let mut auc = 0.0;
+    let mut brier = 0.0;
     for (round, seed) in [(1, 0), (1, 1), (3, 0), (3, 1)] {
         let mut config = design.rows[0].config.clone();
-        (config.round, config.seed) = (round, seed);
+        config.round = round;
+        config.seed = seed;
         let rater = Rater::train(&corpus, &config, &DeviceChoice::Auto.open().unwrap(), |_| {}).unwrap();
         let test = corpus.round(round).unwrap().test;
         let labels: Vec<_> = test.iter().map(|paper| paper.accepted.unwrap()).collect();

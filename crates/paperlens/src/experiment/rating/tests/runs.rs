@@ -21,7 +21,8 @@ fn trained_and_reused(corpus: &Corpus, design: &Design, out: &Path) -> (usize, u
 
 #[test]
 fn a_table_continues_and_trains_nothing_twice() {
-    let (corpus, out) = (corpus(), tempfile::tempdir().unwrap());
+    let corpus = corpus();
+    let out = tempfile::tempdir().unwrap();
     let mut design = design(Table::Models, &["random", "mnb", "bagging"]);
     assert_eq!(trained_and_reused(&corpus, &design, out.path()), (3, 0));
     assert_eq!(trained_and_reused(&corpus, &design, out.path()), (0, 3));
@@ -34,7 +35,8 @@ fn a_table_continues_and_trains_nothing_twice() {
 
 #[test]
 fn tables_share_their_common_rows() {
-    let (corpus, out) = (corpus(), tempfile::tempdir().unwrap());
+    let corpus = corpus();
+    let out = tempfile::tempdir().unwrap();
     let counts = |table, rows| trained_and_reused(&corpus, &design(table, rows), out.path());
     assert_eq!(counts(Table::Models, &["cnn", "mhcnn"]), (2, 0));
     assert_eq!(counts(Table::Ablations, &["mhcnn", "no-attention", "no-modules"]), (1, 2));
@@ -57,13 +59,15 @@ fn only_a_change_that_matters_trains_again() {
 #[test]
 fn shards_merge_to_the_report_of_one_call() {
     let mut design = design(Table::Ablations, &["mhcnn", "no-attention"]);
-    (design.rounds, design.seeds) = (vec![0, 2], 2);
+    design.rounds = vec![0, 2];
+    design.seeds = 2;
     let corpus = corpus();
     let [whole, shared, apart] = [(); 3].map(|()| tempfile::tempdir().unwrap());
     let shard = |number, out: &Path| train(&corpus, &design, Shard::new(number, 3).unwrap(), out).tally;
 
     let at_once = std::thread::scope(|scope| {
-        let (shard, out) = (&shard, shared.path());
+        let shard = &shard;
+        let out = shared.path();
         [1, 2].map(|number| scope.spawn(move || shard(number, out))).map(|job| job.join().unwrap().trained)
     });
     assert_eq!(at_once, [3, 3]);
@@ -79,7 +83,8 @@ fn shards_merge_to_the_report_of_one_call() {
 
 #[test]
 fn a_damaged_run_is_named_and_trained_again() {
-    let (corpus, out) = (corpus(), tempfile::tempdir().unwrap());
+    let corpus = corpus();
+    let out = tempfile::tempdir().unwrap();
     let design = design(Table::Models, &["random", "mnb"]);
     let first = train(&corpus, &design, Shard::WHOLE, out.path());
     let files = run_files(out.path());
@@ -116,7 +121,8 @@ fn a_failed_run_is_named_and_the_others_go_on() {
 
 #[test]
 fn a_folder_that_cannot_be_written_is_refused_before_training() {
-    let (corpus, file) = (corpus(), tempfile::NamedTempFile::new().unwrap());
+    let corpus = corpus();
+    let file = tempfile::NamedTempFile::new().unwrap();
     let experiment = Experiment::new(&corpus, design(Table::Models, &["random"]), file.path()).unwrap();
     let mut events = 0;
     let error =

@@ -18,7 +18,8 @@ const MEMBERS: [(&str, &str, &str); 4] = [
 ];
 
 pub(super) fn gauge(out: &mut dyn Write, probability: f64, base_rate: f64) -> io::Result<()> {
-    let (at, base) = (100.0 * probability, 100.0 * base_rate);
+    let at = 100.0 * probability;
+    let base = 100.0 * base_rate;
     writeln!(
         out,
         r#"<div class="gauge {side}"><p class="probability"><b>{probability}</b> probability of acceptance</p>

@@ -62,7 +62,8 @@ impl<'a, W: Write> HtmlReport<'a, W> {
         writeln!(self.out, "<article>")?;
         self.heading(paper)?;
         self.verdict(rating)?;
-        let (out, config): (&mut dyn Write, _) = (&mut self.out, self.rater.config());
+        let out: &mut dyn Write = &mut self.out;
+        let config = self.rater.config();
         let Explanation { members, counts, sections, .. } = &rating.explanation;
         if sections.is_empty() && counts.is_empty() && members.len() < 2 {
             writeln!(out, r#"<p class="note">This {} model gives only a probability.</p>"#, config.kind())?;

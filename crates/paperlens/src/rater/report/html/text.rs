@@ -66,7 +66,8 @@ fn legend(out: &mut dyn Write, rating: &Rating, config: &RaterConfig) -> io::Res
         r#"<div class="legend"><p class="key"><span><mark class="against w2">against acceptance</mark></span> <span><mark class="for w2">for acceptance</mark></span> <span><span class="chip">cite</span> <span class="chip">math</span> <small>stand for what is not prose</small></span></p>
 <p class="note">A sentence's share stands beside it. Darker sentences and words count for more within their section.{of_attention}"#
     )?;
-    let (cut, limits) = (rating.cut, &config.mhcnn);
+    let cut = rating.cut;
+    let limits = &config.mhcnn;
     if cut.words > 0 {
         let others = if rating.explanation.members.len() > 1 { " The other members read them." } else { "" };
         writeln!(
@@ -101,13 +102,16 @@ impl Shading {
     ) -> io::Result<()> {
         let share = total(shares);
         let figure = if shares.is_empty() { String::new() } else { signed(share, self.decimals) };
-        let (class, level) = (side(share), self.sentences.level(share));
+        let class = side(share);
+        let level = self.sentences.level(share);
         write!(out, r#"<p class="sentence {class} s{level}"><small>{figure}</small> <span dir="auto">"#)?;
 
-        let (mut done, mut end) = (0, "");
+        let mut done = 0;
+        let mut end = "";
         for (index, token) in self.tokenizer.tokens(text).enumerate() {
             let share = shares.get(index).copied().map_or(0.0, f64::from);
-            let (level, unread) = (self.words.level(share), first_unread == Some(index));
+            let level = self.words.level(share);
+            let unread = first_unread == Some(index);
             if level > 0 || unread {
                 write!(out, "{}", Prose(&text[done..token.span.start]))?;
                 done = token.span.start;
@@ -117,7 +121,8 @@ impl Shading {
                 end = "</i>";
             }
             if level > 0 {
-                let (class, figure) = (side(share), signed(share, decimals_for(share.abs())));
+                let class = side(share);
+                let figure = signed(share, decimals_for(share.abs()));
                 done = token.span.end;
                 write!(
                     out,
