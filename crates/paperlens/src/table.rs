@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use comfy_table::{CellAlignment, Table, presets};
 
-/// Lines of cells under their heads. It displays in aligned columns.
+/// Lines of cells under their heads, if it has any. It displays in aligned columns, whose cells must be one line each.
 pub(crate) struct Grid {
     heads: Vec<String>,
     lines: Vec<Vec<String>>,
@@ -23,7 +23,7 @@ impl Grid {
         }
     }
 
-    /// Only these columns are figures.
+    /// Only these columns are figures. The columns after them are not aligned with each other.
     #[cfg(feature = "cli")]
     pub fn with_figures(self, figures: Range<usize>) -> Self {
         Self { figures, ..self }
@@ -43,19 +43,23 @@ impl Grid {
 
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rows = || [&self.heads].into_iter().chain(&self.lines).filter(|cells| !cells.is_empty());
+        // What follows the figures may be a user's text of any length, to which no other line should be padded.
+        let aligned = self.figures.end;
         let mut table = Table::new();
-        table.load_style(presets::NOTHING);
-        if !self.heads.is_empty() {
-            table.set_header(&self.heads);
-        }
-        table.add_rows(&self.lines);
+        table
+            .load_style(presets::NOTHING)
+            .add_rows(rows().map(|cells| Vec::from_iter(cells.iter().take(aligned))));
         for (at, column) in table.column_iter_mut().enumerate() {
             column.set_padding((0, 2));
             if self.figures.contains(&at) {
                 column.set_cell_alignment(CellAlignment::Right);
             }
         }
-        f.write_str(&table.trim_fmt())
+        let line = |(start, cells): (String, &Vec<String>)| {
+            (start + &cells.get(aligned..).unwrap_or_default().join("  ")).trim_end().to_owned()
+        };
+        f.write_str(&Vec::from_iter(table.lines().zip(rows()).map(line)).join("\n"))
     }
 }
 
@@ -77,6 +81,17 @@ mod tests {
         assert_eq!(
             grid.markdown(),
             "| Model | F1 |\n|:--|--:|\n| 潮汐 | 0.5 |\n| a\\|b | 12.25 |\n| none |  |"
+        );
+    }
+
+    #[cfg(feature = "cli")]
+    #[test]
+    fn text_after_the_figures_is_neither_padded_nor_broken() {
+        let long = "word ".repeat(20_000) + "end";
+        let lines = [["a", "10", &long], ["bcd", "7", "short"]].map(|line| line.map(String::from).into());
+        assert_eq!(
+            Grid::new(&[], lines).with_figures(1..2).to_string(),
+            format!("a    10  {long}\nbcd   7  short")
         );
     }
 }

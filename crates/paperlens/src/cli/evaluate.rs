@@ -91,5 +91,5 @@ pub(super) fn describe(part: &str, evaluation: &Evaluation) -> Grid {
         ]
     });
     let papers = format!("{} {part} papers", evaluation.count);
-    Grid::new(&[&papers, "score", "95% interval", "baseline"], lines).with_figures(1..2)
+    Grid::new(&[&papers, "score", "95% interval", "baseline"], lines).with_figures(1..3)
 }

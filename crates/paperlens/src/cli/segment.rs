@@ -48,7 +48,7 @@ fn describe(Segmented { paper, headings, .. }: &Segmented) -> String {
         (_, sentences) => format!("{} sentences", sentences.len()),
     };
     let sections = Section::ALL.map(|section| vec![format!("  {section}"), content(section)]);
-    let mut text = format!("{}\n{}\n", paper.id, Grid::new(&[], sections));
+    let mut text = format!("{}\n{}\n", paper.id, Grid::new(&[], sections).with_figures(1..1));
     if !headings.is_empty() {
         let lines = headings.iter().map(|heading| {
             let indent = "  ".repeat(usize::from(heading.level.clamp(1, 6)) - 1);

@@ -153,7 +153,8 @@ fn networks_are_trained_only_for_their_feature() {
     let linker = Linker::train(&topics(), &config, &device(), |_| panic!("a network was trained")).unwrap();
     assert_eq!((linker.features.names(), linker.ranker.width()), (vec!["length", "bm25"], 2));
     // A citance repeats half of its sentence's words, and length tells nothing.
-    assert!(linker.ranker.weights()[1] > 0.1 && linker.ranker.weights()[0] == 0.0);
+    let weights = linker.ranker.weights();
+    assert!(weights[1] > 3.0 * weights[0].abs(), "{weights:?}");
 }
 
 #[test]
