@@ -145,6 +145,13 @@ pub fn check_bounded<S: Strategy>(
     });
 }
 
+/// The content of the file at `path` after `change`, with a right checksum.
+pub fn edited(path: &Path, change: impl FnOnce(&mut Layout)) -> Vec<u8> {
+    let mut layout = Layout::of(&std::fs::read(path).unwrap());
+    change(&mut layout);
+    layout.to_bytes()
+}
+
 /// Gives damaged copies of the file at `path` to `open_and_use`, which says whether it took them.
 pub fn assert_survives_damage(path: &Path, open_and_use: impl Fn(&Path) -> bool + Sync) {
     let sound = Layout::of(&std::fs::read(path).unwrap());

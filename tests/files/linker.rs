@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use paper_corpus::scisumm::{Answer, Citance, Sentence, Topic};
-use paperlens::{Facet, Linker, LinkerConfig, Reference, Section};
+use paperlens::{Facet, Linker, LinkerConfig, Reference, Section, Tokenizer};
+use serde_json::json;
 
-use crate::damage::assert_survives_damage;
+use crate::damage::{assert_survives_damage, edited};
+use crate::layout::Layout;
 use crate::saved::{assert_as_when_saved, corpus, cpu, saved};
 
 /// Each synthetic paper as a topic. A citance repeats the start of its sentence, and ends as the next one does.
@@ -33,19 +35,82 @@ fn model_file() -> PathBuf {
     })
 }
 
+/// Four features, in another order than the first release's, and another tokeniser.
+fn other_rules_file() -> PathBuf {
+    saved("linker-features.safetensors", |path| {
+        let config = LinkerConfig::default()
+            .with_features(["length", "echo", "word-triples", "bm25"])
+            .with_tokenizer(Tokenizer::General);
+        Linker::train(&topics()[1..], &config, &cpu(), drop).unwrap().save(path).unwrap();
+    })
+}
+
 fn citances(topic: &Topic) -> Vec<&str> {
     topic.citances.iter().map(|citance| citance.text.as_str()).collect()
 }
 
 #[test]
-fn the_saved_linker_gives_the_scores_and_facets_that_it_gave() {
-    let linker = Linker::load(model_file(), &cpu()).unwrap();
+fn an_old_and_a_new_linker_each_give_the_scores_and_facets_that_they_gave() {
+    let files = [model_file(), other_rules_file()];
+    let linkers = files.each_ref().map(|file| Linker::load(file, &cpu()).unwrap());
     let topic = &topics()[0];
-    let mut scores = linker.rank(&topic.reference, &citances(topic)).unwrap().concat();
-    for link in linker.link(&topic.reference, &citances(topic)).unwrap() {
-        scores.extend(Facet::ALL.iter().map(|facet| f64::from(u8::from(link.facets.contains(facet)))));
+    for (file, linker) in files.iter().zip(&linkers) {
+        let mut scores = linker.rank(&topic.reference, &citances(topic)).unwrap().concat();
+        for link in linker.link(&topic.reference, &citances(topic)).unwrap() {
+            scores.extend(Facet::ALL.iter().map(|facet| f64::from(u8::from(link.facets.contains(facet)))));
+        }
+        assert_as_when_saved(file, &scores, 1e-5);
     }
-    assert_as_when_saved(&model_file(), &scores, 1e-5);
+
+    // Only the general tokeniser makes terms of another script.
+    let sentences = ["海鸥在码头筑巢", "潮汐每天重复两次", "猫头鹰在夜里叫"];
+    let sentences = (1..).zip(sentences).map(|(sid, text)| Sentence::new(sid, text, Section::Methods));
+    let reference = Reference::new("tides", sentences);
+    let [old, general] = linkers.map(|linker| linker.rank(&reference, &["潮汐重复", "海鸥筑巢"]).unwrap());
+    assert_eq!(old[0], old[1]);
+    assert!(general[0][1] > general[0][0] && general[1][0] > general[1][1], "{general:?}");
+}
+
+fn ranks_after(change: impl FnOnce(&mut Layout)) -> paperlens::Result<Vec<f64>> {
+    let topic = &topics()[0];
+    let linker = Linker::from_bytes("edited", &edited(&model_file(), change), &cpu())?;
+    Ok(linker.rank(&topic.reference, &citances(topic))?.concat())
+}
+
+/// A feature that is left out counts as one whose weight is zero.
+#[test]
+fn a_linker_weighs_the_features_that_its_file_names() {
+    let names = Linker::load(model_file(), &cpu()).unwrap().config().features.clone();
+    for kept in [Vec::from_iter((0..37).rev()), vec![20, 0], vec![36, 19, 3, 27]] {
+        let expected = ranks_after(|file| {
+            for at in (0..37).filter(|at| !kept.contains(at)) {
+                file.fields["ranker"]["features"][at]["weight"] = json!(0.0);
+            }
+        });
+        let found = ranks_after(|Layout { fields, tensors, .. }| {
+            fields["features"] = kept.iter().map(|&at| names[at].clone()).collect();
+            fields["ranker"]["features"] =
+                kept.iter().map(|&at| fields["ranker"]["features"][at].clone()).collect();
+            if !kept.iter().any(|&at| names[at] == "matchpyramid") {
+                tensors.retain(|tensor| !tensor.name.starts_with("matcher"));
+            }
+        });
+        let [expected, found] = [expected, found].map(Result::unwrap);
+        assert!(expected.iter().any(|share| (share - expected[0]).abs() > 1e-3));
+        assert!(found.iter().zip(&expected).all(|(a, b)| (a - b).abs() < 1e-9), "{kept:?}");
+    }
+}
+
+#[test]
+fn a_feature_of_a_later_release_is_named() {
+    let refusal = ranks_after(|file| {
+        file.fields["features"] = json!(["bm25", "synonyms"]);
+        file.fields["config"]["features"] = json!(["bm25", "synonyms"]);
+    });
+    assert_eq!(
+        refusal.unwrap_err().to_string(),
+        "edited: the model needs the linker feature `synonyms`, which this release does not have; upgrade Paperlens"
+    );
 }
 
 #[test]
@@ -54,5 +119,7 @@ fn a_damaged_linker_is_refused_or_links_in_bounded_memory() {
     let use_fully = |linker: &Linker| {
         drop((linker.answers(topic), linker.summarize(&topic.reference, &citances(topic))));
     };
-    assert_survives_damage(&model_file(), |path| Linker::load(path, &cpu()).inspect(use_fully).is_ok());
+    for file in [model_file(), other_rules_file()] {
+        assert_survives_damage(&file, |path| Linker::load(path, &cpu()).inspect(use_fully).is_ok());
+    }
 }

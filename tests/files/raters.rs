@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use paperlens::report::{CsvReport, HtmlReport, quality};
-use paperlens::{Checkpoints, Corpus, Paper, Precision, Rater, RaterConfig, RaterKind};
+use paperlens::{Checkpoints, Corpus, Paper, Precision, Rater, RaterConfig, RaterKind, Section, Tokenizer};
+use serde_json::json;
 
-use crate::damage::assert_survives_damage;
+use crate::damage::{assert_survives_damage, edited};
 use crate::layout::Layout;
 use crate::saved::{assert_as_when_saved, corpus, cpu, saved};
 
@@ -40,6 +41,34 @@ fn tiny(kind: RaterKind) -> RaterConfig {
 fn model_file(kind: RaterKind) -> PathBuf {
     saved(&format!("{kind}.safetensors"), |path| {
         Rater::train(&corpus(), &tiny(kind), &cpu(), drop).unwrap().save(path).unwrap();
+    })
+}
+
+/// A stack of three members, in another order than the first release's.
+fn other_members_file() -> PathBuf {
+    saved("stacked-members.safetensors", |path| {
+        let config = tiny(RaterKind::Stacked).with_members(["authors", "make-up", "n-grams"]);
+        Rater::train(&corpus(), &config, &cpu(), drop).unwrap().save(path).unwrap();
+    })
+}
+
+/// The paper with a mark after each sentence of its abstract. The papers' own tokeniser reads none.
+fn marked(paper: &Paper, mark: char) -> Paper {
+    let mut paper = paper.clone();
+    paper.r#abstract.iter_mut().for_each(|sentence| sentence.push(mark));
+    paper
+}
+
+/// Accepted papers exclaim, and rejected ones end in a full stop.
+fn exclaiming_corpus() -> Corpus {
+    let mark = |paper: &Paper| marked(paper, if paper.accepted == Some(true) { '!' } else { '.' });
+    Corpus::new("synthetic", corpus().papers().iter().map(mark).collect()).unwrap()
+}
+
+fn other_tokenizer_file() -> PathBuf {
+    saved("stacked-general.safetensors", |path| {
+        let config = tiny(RaterKind::Stacked).with_tokenizer(Tokenizer::General);
+        Rater::train(&exclaiming_corpus(), &config, &cpu(), drop).unwrap().save(path).unwrap();
     })
 }
 
@@ -82,6 +111,122 @@ fn each_saved_rater_gives_the_probabilities_that_it_gave() {
         let rater = Rater::load(model_file(kind), &cpu()).unwrap();
         assert_eq!((rater.config().kind(), &rater.record().data.hash), (kind, &corpus.hash()));
         assert_as_when_saved(&model_file(kind), &rater.probabilities(&corpus.papers()[..8]).unwrap(), 1e-5);
+    }
+}
+
+#[test]
+fn an_old_stack_works_beside_stacks_of_other_members_and_another_tokeniser() {
+    let files = [model_file(RaterKind::Stacked), other_members_file(), other_tokenizer_file()];
+    let raters = files.each_ref().map(|file| Rater::load(file, &cpu()).unwrap());
+    let corpus = exclaiming_corpus();
+    for (file, rater) in files.iter().zip(&raters) {
+        assert_as_when_saved(file, &rater.probabilities(&corpus.papers()[..8]).unwrap(), 1e-5);
+    }
+
+    let paper = &corpus.papers()[0];
+    let [old, fewer, general] = raters.each_ref().map(|rater| rater.rate(paper).unwrap().explanation);
+    let members =
+        [&old, &fewer].map(|reasons| Vec::from_iter(reasons.members.iter().map(|share| share.name)));
+    assert_eq!(
+        members,
+        [&["mhcnn", "n-grams", "authors", "make-up"][..], &["authors", "make-up", "n-grams"]]
+    );
+    // Only the general tokeniser gives the mark a share.
+    let shares = [&old, &general].map(|reasons| reasons.sections[&Section::Abstract].words[0].len());
+    let words = paper.r#abstract[0].split(' ').count();
+    assert_eq!(shares, [words, words + 1]);
+}
+
+#[test]
+fn every_kind_of_model_reads_with_its_own_tokeniser() {
+    let corpus = exclaiming_corpus();
+    let paper = Paper::new("draft").with_text(Section::Abstract, "baba deba fiba");
+    let papers = ['!', '.'].map(|mark| marked(&paper, mark));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("model");
+    for kind in ["logistic", "cnn", "mhcnn", "stacked"].map(|name| name.parse().unwrap()) {
+        let old = Rater::load(model_file(kind), &cpu()).unwrap().probabilities(&papers).unwrap();
+        assert!((old[0] - old[1]).abs() < 1e-6, "{kind}: {old:?}");
+
+        let config = tiny(kind).with_tokenizer(Tokenizer::General).with_sections([Section::Abstract]);
+        Rater::train(&corpus, &config, &cpu(), drop).unwrap().save(&path).unwrap();
+        let general = Rater::load(&path, &cpu()).unwrap().probabilities(&papers).unwrap();
+        assert!((general[0] - general[1]).abs() > 1e-4, "{kind}: {general:?}");
+    }
+}
+
+#[test]
+fn the_page_shades_the_tokens_of_its_raters_tokeniser() {
+    let rater = Rater::load(other_tokenizer_file(), &cpu()).unwrap();
+    let paper = Paper::new("draft").with_text(Section::Abstract, "baba, deba fiba goba!");
+    let mut rating = rater.rate(&paper).unwrap();
+    rating.explanation.sections.get_mut(&Section::Abstract).unwrap().words =
+        vec![vec![0.1, 0.2, 0.9, 0.3, 0.1, 0.2]];
+    let mut page = HtmlReport::new(Vec::new(), &rater).unwrap();
+    page.add(&paper, &rating).unwrap();
+    // The comma is the second token, so the third is "deba".
+    assert!(String::from_utf8(page.finish().unwrap()).unwrap().contains(r#"title="+0.90">deba</mark>"#));
+}
+
+/// The first release's stack with only these members, by their places in it, and none of the others' parts.
+fn stack_of(places: &[usize]) -> Rater {
+    let bytes = edited(&model_file(RaterKind::Stacked), |Layout { fields, tensors, .. }| {
+        let names = ["mhcnn", "n-grams", "authors", "make-up"];
+        fields["members"] = places.iter().map(|&at| names[at]).collect();
+        fields["combiner"]["features"] =
+            places.iter().map(|&at| fields["combiner"]["features"][at].clone()).collect();
+        for (part, users) in [("mhcnn", &[0][..]), ("text", &[1, 3]), ("authors", &[2])] {
+            if !users.iter().any(|user| places.contains(user)) {
+                fields.as_object_mut().unwrap().retain(|name, _| !name.starts_with(part));
+                tensors.retain(|tensor| !tensor.name.starts_with(part));
+            }
+        }
+    });
+    Rater::from_bytes("edited", &bytes, &cpu()).unwrap()
+}
+
+#[test]
+fn a_stack_adds_up_the_members_that_its_file_names() {
+    let papers = &corpus().into_papers()[..1];
+    let whole = stack().rate(&papers[0]).unwrap().explanation;
+    for places in [&[3, 2, 1, 0][..], &[1, 2], &[3, 0], &[0], &[1], &[2], &[3]] {
+        let log_odds = whole.baseline + places.iter().map(|&at| whole.members[at].log_odds).sum::<f64>();
+        let rater = stack_of(places);
+        let rating = rater.rate(&papers[0]).unwrap();
+        for probability in [rating.probability, rater.probabilities(papers).unwrap()[0]] {
+            assert!((probability - 1.0 / (1.0 + (-log_odds).exp())).abs() < 1e-6, "{places:?}");
+        }
+        assert_eq!(rating.explanation.counts.is_empty(), !places.contains(&3));
+        use_fully(&rater, papers);
+    }
+}
+
+#[test]
+fn what_a_later_release_added_is_named() {
+    let changes: [(fn(&mut Layout), _); 3] = [
+        (|file| file.fields["members"][1] = json!("reviews"), "needs the stack member `reviews`"),
+        (|file| file.fields["text"]["makeup"][0][0] = json!("footnotes"), "footnotes"),
+        (|file| file.fields["config"]["tokenizer"] = json!("papers-9"), "papers-9"),
+    ];
+    for (change, cause) in changes {
+        let bytes = edited(&other_members_file(), change);
+        let refusal = Rater::from_bytes("later", &bytes, &cpu()).unwrap_err().to_string();
+        assert!(refusal.contains(cause) && refusal.contains("upgrade Paperlens"), "{refusal}");
+    }
+}
+
+#[test]
+fn a_checkpoint_is_not_resumed_with_other_members_or_another_tokeniser() {
+    let config = stack().config().clone();
+    for (config, cause) in [
+        (config.clone().with_members(["mhcnn"]), "`members`"),
+        (config.with_tokenizer(Tokenizer::General), "`tokenizer`"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let copy = folder.path().join("checkpoint");
+        fs::copy(checkpoint_file(), &copy).unwrap();
+        let refusal = resume(&corpus(), &config, &copy).unwrap_err().to_string();
+        assert!(refusal.contains("cannot be resumed") && refusal.contains(cause), "{refusal}");
     }
 }
 
@@ -157,8 +302,8 @@ fn a_damaged_rater_is_refused_or_rates_in_bounded_memory() {
     let mut papers = corpus().into_papers();
     papers.truncate(2);
     papers.push(Paper::new("empty").with_decision(!papers[0].accepted.unwrap()));
-    for kind in RaterKind::all() {
-        assert_survives_damage(&model_file(kind), |path| {
+    for file in RaterKind::all().map(model_file).chain([other_members_file(), other_tokenizer_file()]) {
+        assert_survives_damage(&file, |path| {
             Rater::load(path, &cpu()).inspect(|rater| use_fully(rater, &papers)).is_ok()
         });
     }

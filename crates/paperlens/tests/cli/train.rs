@@ -133,6 +133,10 @@ fn a_bad_setting_is_named_by_file_and_line() {
         ("mhcnn", "[train]\nepochs: 3", "expected `=`"),
         ("mhcnn", "seed = 1\nsections = [\"appendix\"]", "appendix"),
         ("mhcnn", "seed = 1\nkind = \"svm\"", "`svm`, but `mhcnn` was asked for"),
+        ("mhcnn", "[train]\nselect = \"rmse\"", "`select` must be `accuracy` or `auc`"),
+        ("mhcnn", "seed = 1\nmembers = [\"mhcnn\"]", "`mhcnn` has no `members`"),
+        ("stacked", "seed = 1\nmembers = [\"ngrams\"]", "unknown stack member `ngrams`; expected any of"),
+        ("svm", "seed = 1\ntokenizer = \"general\"", "papers-1 and general-1"),
         ("lstm", "[flat]\nhidden = 1_000_000", "`hidden` must be at most"),
         ("svm", "[tfidf]\nmax_features = nan", "not a finite number"),
         ("svm", "[train]\nepochs = 3", "`svm` has no `train`"),
@@ -142,6 +146,19 @@ fn a_bad_setting_is_named_by_file_and_line() {
         desk.write("bad.toml", settings);
         desk.refuses(&format!("{TRAIN} --kind {kind} --config bad.toml"), 1, &["bad.toml:2: ", cause]);
     }
+}
+
+#[test]
+fn settings_choose_the_members_and_the_tokeniser() {
+    let desk = Desk::new();
+    desk.write("mine.toml", "members = [\"n-grams\"]\ntokenizer = \"general-1\"\nseed = 3\n");
+    desk.run(&format!("{TRAIN} --config mine.toml")).success();
+    let rater = desk.load("model");
+    assert_eq!((rater.config().tokenizer, rater.record().best_step()), (paperlens::Tokenizer::General, None));
+    let [rigorous, sketchy] = [0, 1].map(|at| rater.rate(&papers()[at]).unwrap());
+    assert!(
+        rigorous.probability > 0.5 && sketchy.probability < 0.5 && rigorous.explanation.members.len() == 1
+    );
 }
 
 #[test]
