@@ -27,13 +27,18 @@ pub trait Classifier: Module {
     /// - output: `[examples, 2]`
     fn logits(&self, batch: &Self::Batch, noise: &mut Noise) -> Tensor<2>;
 
-    /// The loss to minimise, as a mean over the batch's examples. By default it is the cross-entropy.
+    /// The loss to minimise, as a mean over the batch's examples. By default it is the cross-entropy, or
+    /// NaN if there are not two logits, which the [`Trainer`](crate::Trainer) then names as the cause.
     ///
     /// # Shapes
     /// - output: `[1]`
     fn loss(&self, batch: &Self::Batch, labels: &[bool], noise: &mut Noise) -> Tensor<1> {
+        let logits = self.logits(batch, noise);
+        if logits.dims()[1] != 2 {
+            return logits.sum() * f32::NAN;
+        }
         let share = 1.0 / labels.len() as f32;
-        cross_entropy(self.logits(batch, noise), labels.iter().map(|&label| (label, share)))
+        cross_entropy(logits, labels.iter().map(|&label| (label, share)))
     }
 
     /// The example's size, for reporting speed.

@@ -1,6 +1,5 @@
 //! Why training, or opening a device, failed.
 
-use crate::DeviceChoice;
 use crate::metrics::MetricError;
 
 /// A failure to train.
@@ -42,8 +41,8 @@ pub enum Error {
     /// A score could not be computed.
     #[error(transparent)]
     Metric(#[from] MetricError),
-    /// No [`DeviceChoice`] has this name.
-    #[error("unknown device `{name}`; expected one of {}", DeviceChoice::names())]
+    /// No [`DeviceChoice`](crate::DeviceChoice) has this name.
+    #[error("unknown device `{name}`; expected one of auto, cpu, ndarray, wgpu")]
     UnknownDevice {
         /// What was asked for.
         name: String,

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use attn_cnn::Moments;
 use burn::module::Module;
-use burn::tensor::TensorData;
+use burn::tensor::{DType, TensorData};
 use serde::{Deserialize, Serialize};
 
 use super::course::{Course, finite};
@@ -133,8 +133,10 @@ impl Checkpoint {
             run.model = with_weights::<C>(&run.model, self.weights)?.train();
             for parameter in Parameter::all_of::<C>(&run.model) {
                 let Some(&steps) = self.header.adam_steps.get(&parameter.name) else { continue };
-                let (mean, square) =
-                    (parameter.take_from(&mut self.means)?, parameter.take_from(&mut self.squares)?);
+                // Half precision would round the squares to zero.
+                let dtype = if parameter.values.dtype() == DType::F64 { DType::F64 } else { DType::F32 };
+                let mean = parameter.take_from(&mut self.means, dtype)?;
+                let square = parameter.take_from(&mut self.squares, dtype)?;
                 run.adam.set_moments(parameter.id, Moments { steps, mean, square });
             }
             if let Some(name) = self.means.keys().chain(self.squares.keys()).next() {

@@ -150,6 +150,9 @@ impl<'a> Trainer<'a> {
         loop {
             let update = updates(&run.model);
             run = run.update(course, update);
+            if run.step == 1 {
+                course.check_updated(&run.model)?;
+            }
             let validates = run.step.is_multiple_of(config.validate_every) || run.step == steps;
             let saves = self.sink.as_mut().is_some_and(|sink| sink.is_due(run.step));
             if !validates && !saves && run.unread.len() <= lookahead {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use burn::module::{Module, ModuleMapper, ModuleVisitor, Param, ParamId};
-use burn::tensor::{Device, Shape, Tensor, TensorData};
+use burn::tensor::{DType, Shape, Tensor, TensorData};
 
 use super::course::Course;
 use crate::Error;
@@ -38,8 +38,8 @@ impl Parameter {
         (self.name.clone(), TensorData::new(values, self.shape.clone()))
     }
 
-    /// Takes this parameter's entry out of `stored`, flat and on its device.
-    pub fn take_from(&self, stored: &mut Named) -> Result<Tensor<1>, String> {
+    /// Takes this parameter's entry out of `stored`, flat, of this type and on its device.
+    pub fn take_from(&self, stored: &mut Named, dtype: DType) -> Result<Tensor<1>, String> {
         let data =
             stored.remove(&self.name).ok_or_else(|| format!("it lacks the parameter `{}`", self.name))?;
         if *data.shape() != self.shape {
@@ -48,10 +48,9 @@ impl Parameter {
                 "its parameter `{name}` has the shape {found:?}, where {needed:?} is needed"
             ));
         }
-        let (device, dtype): (Device, _) = (self.values.device(), self.values.dtype());
         let (bytes, _, stored_type) = data.into_parts();
         let flat = TensorData::from_bytes(bytes, [self.shape.num_elements()], stored_type);
-        Ok(Tensor::from_data(flat, (&device, dtype)))
+        Ok(Tensor::from_data(flat, (&self.values.device(), dtype)))
     }
 }
 
@@ -72,7 +71,9 @@ pub(super) fn weights_of<C: Course>(model: &C::Model) -> Named {
 
 /// `model` with these weights, which must be exactly its own by name and shape. It has no autodiff.
 pub(super) fn with_weights<C: Course>(model: &C::Model, mut weights: Named) -> Result<C::Model, String> {
-    let take = |parameter: &Parameter| Ok((parameter.id, parameter.take_from(&mut weights)?));
+    let take = |parameter: &Parameter| {
+        Ok((parameter.id, parameter.take_from(&mut weights, parameter.values.dtype())?))
+    };
     let values = Parameter::all_of::<C>(model).iter().map(take).collect::<Result<_, String>>()?;
     match weights.into_keys().next() {
         Some(name) => Err(format!("its parameter `{name}` belongs to no layer of this model")),

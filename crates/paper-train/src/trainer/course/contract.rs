@@ -31,6 +31,11 @@ pub(in crate::trainer) trait Course: Sync {
     /// Finds, before any training, a fault in the data, in the measure or in the model's outputs.
     fn check(&self, model: &Self::Model, select: Selection) -> Result<(), Error>;
 
+    /// Finds a fault that [`check`](Self::check) had to leave until the model had been updated once.
+    fn check_updated(&self, _model: &Self::Model) -> Result<(), Error> {
+        Ok(())
+    }
+
     fn tokens(&self, example: usize) -> usize;
 
     fn lay_out(

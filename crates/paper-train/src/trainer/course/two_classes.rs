@@ -31,7 +31,7 @@ impl<M: Classifier> Course for TwoClasses<'_, M> {
         Ok(None)
     }
 
-    fn check(&self, model: &M, select: Selection) -> Result<(), Error> {
+    fn check(&self, _: &M, select: Selection) -> Result<(), Error> {
         for (part, data) in [("training", self.train), ("validation", self.validation)] {
             data.check_lengths(part)?;
             if !data.labels.contains(&true) || !data.labels.contains(&false) {
@@ -41,6 +41,11 @@ impl<M: Classifier> Course for TwoClasses<'_, M> {
         if !matches!(select, Selection::Accuracy | Selection::Auc) {
             return Err(select.unfit("a `Classifier`", "accuracy or auc"));
         }
+        Ok(())
+    }
+
+    /// A `Classifier` may rely on never being scored before its first update.
+    fn check_updated(&self, model: &M) -> Result<(), Error> {
         let model = model.valid();
         let noise = &mut Noise::none();
         let logits = model.logits(&model.batch(&[&self.validation.examples[0]], noise), noise);
