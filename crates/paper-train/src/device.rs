@@ -26,10 +26,6 @@ pub enum DeviceChoice {
 impl DeviceChoice {
     const ALL: [Self; 4] = [Self::Auto, Self::Cpu, Self::NdArray, Self::Wgpu];
 
-    pub(crate) fn names() -> String {
-        Self::ALL.map(Self::name).join(", ")
-    }
-
     fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",

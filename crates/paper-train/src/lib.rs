@@ -30,4 +30,4 @@ pub use limit::BufferLimit;
 pub use noise::Noise;
 pub use objectives::Objective;
 pub use predictor::Predictor;
-pub use trainer::{Checkpoint, CheckpointSink, Trainer};
+pub use trainer::{Checkpoint, CheckpointFile, CheckpointSink, Trainer};
