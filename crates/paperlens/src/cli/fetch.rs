@@ -33,9 +33,12 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
         "source files: {} fetched, {} already there",
         fetched.new_files, fetched.kept_files
     ));
-    let content = match fetched.papers {
-        0 => format!("{} files", fetched.new_files + fetched.kept_files),
-        papers => format!("{papers} papers, {} accepted", fetched.accepted),
+    let content = match (fetched.rows, fetched.papers) {
+        (Some([train, validation, test]), _) => {
+            format!("{train} training, {validation} validation and {test} test rows")
+        }
+        (None, 0) => format!("{} files", fetched.new_files + fetched.kept_files),
+        (None, papers) => format!("{papers} papers, {} accepted", fetched.accepted),
     };
     console::print(format_args!("{}: {content}", fetched.path.display()))?;
     Ok(ExitCode::SUCCESS)

@@ -1,7 +1,11 @@
 use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use paper_corpus::Corpus;
+use paper_corpus::{Corpus, Table};
 
+use super::catalogue::{DATA_SETS, DataSet};
+use super::pin::parse_pins;
 use super::*;
 
 const PAPER: &str = "{\"id\":\"p\",\"title\":\"Snails\",\"accepted\":true}\n";
@@ -45,7 +49,18 @@ fn folder_with(content: &str) -> tempfile::TempDir {
 #[test]
 fn every_pin_is_read() {
     let sizes = DATA_SETS.map(|set| (set.name, parse_pins(set.pins).len()));
-    assert_eq!(sizes, [("iclr-abstracts", 8), ("iclr-fulltext", 1996), ("scisumm", 392), ("msrp", 3)]);
+    assert_eq!(
+        sizes,
+        [
+            ("iclr-abstracts", 8),
+            ("iclr-fulltext", 1996),
+            ("scisumm", 392),
+            ("msrp", 3),
+            ("trec", 2),
+            ("wikiqa", 3),
+            ("iclr-areas", 21)
+        ]
+    );
     assert_eq!(
         crate::digest::sha256(b"abc"),
         "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
@@ -70,7 +85,7 @@ fn an_unknown_name_lists_the_known_ones() {
     let message = fetcher.fetch("iclr", "unused", |_| {}).unwrap_err().to_string();
     assert_eq!(
         message,
-        "unknown data set `iclr`; expected one of iclr-abstracts, iclr-fulltext, scisumm, msrp"
+        "unknown data set `iclr`; expected one of iclr-abstracts, iclr-fulltext, scisumm, msrp, trec, wikiqa, iclr-areas"
     );
 }
 
@@ -78,7 +93,14 @@ fn an_unknown_name_lists_the_known_ones() {
 fn only_missing_or_damaged_files_are_fetched() {
     let (mirror, out) = (folder_with(PAPER), tempfile::tempdir().unwrap());
     let (mirror, out) = (mirror.path().to_str().unwrap(), out.path());
-    let first = Fetched { path: out.join("tiny.jsonl"), papers: 1, accepted: 1, new_files: 1, kept_files: 0 };
+    let first = Fetched {
+        path: out.join("tiny.jsonl"),
+        papers: 1,
+        accepted: 1,
+        rows: None,
+        new_files: 1,
+        kept_files: 0,
+    };
     assert_eq!(fetch(mirror, out).unwrap(), first);
     assert_eq!(Corpus::read(&first.path).unwrap().papers()[0].title, "Snails");
     assert_eq!(fetch("no-such-folder", out).unwrap().kept_files, 1);
@@ -95,7 +117,7 @@ fn a_wrong_folder_is_refused() {
 
 #[cfg(feature = "fetch")]
 mod over_http {
-    use std::io::{BufRead, BufReader, Write};
+    use std::io::{BufRead, BufReader, Read, Write};
     use std::net::TcpListener;
     use std::sync::mpsc::{self, Receiver};
 
@@ -163,6 +185,39 @@ mod over_http {
         }
     }
 
+    /// Without a provider of cryptography the client would panic before it sent a byte.
+    #[test]
+    fn https_opens_with_a_tls_handshake() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = format!("https://{}", listener.local_addr().unwrap());
+        let server = std::thread::spawn(move || {
+            let mut start = [0; 6];
+            listener.accept().unwrap().0.read_exact(&mut start).ok().map(|()| start)
+        });
+        let message = failure(&address);
+        match server.join().unwrap() {
+            // RFC 8446: a record of type 22 and version 3.x, whose message is of type 1, ClientHello.
+            Some(start) => assert_eq!([start[0], start[1], start[5]], [22, 3, 1]),
+            None => assert!(!tls::is_supported(), "{message}"),
+        }
+    }
+
+    #[test]
+    fn a_processor_that_cannot_do_tls_still_does_http() {
+        let pins = format!("o/\n{} {} p", crate::digest::sha256(PAPER.as_bytes()), PAPER.len());
+        let get =
+            |address: &str| http::Server::new(address, &Fetcher::default(), false).get(&parse_pins(&pins)[0]);
+        assert_eq!(get(&serve(vec![answer(200, PAPER.len(), PAPER)]).0).unwrap(), PAPER.as_bytes());
+
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let secure = format!("https://{}", listener.local_addr().unwrap());
+        let redirect = format!("HTTP/1.1 302 X\r\nLocation: {secure}\r\nContent-Length: 0\r\n\r\n");
+        for address in [serve(vec![redirect]).0, secure] {
+            let message = get(&address).unwrap_err().to_string();
+            assert!(message.contains("this processor lacks") && message.contains("--mirror"), "{message}");
+        }
+    }
+
     #[test]
     fn offline_names_the_mirror_option() {
         let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
@@ -174,20 +229,42 @@ mod over_http {
     }
 }
 
+/// A data set in the folder that `paperlens data fetch NAME --out FOLDER` filled.
+fn fetched(name: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("PAPERLENS_DATA").expect("PAPERLENS_DATA is not set")).join(name)
+}
+
+/// The sizes are those that TREC and WikiQA are published with, and the counts at the head of the areas' files
+/// less 11 short abstracts.
 #[test]
-#[ignore = "needs PAPERLENS_SHARED"]
+#[ignore = "needs PAPERLENS_DATA"]
+fn the_real_tables_are_whole() {
+    let read = |name: &str| {
+        ["train", "validation", "test"]
+            .map(|part| Table::read(fetched(&format!("{name}/{part}.csv"))).unwrap())
+    };
+    let labels = |tables: &[Table]| {
+        let rows = tables.iter().flat_map(Table::rows);
+        rows.map(|row| row.cells().last().unwrap().clone()).collect::<Vec<_>>()
+    };
+    let classes = |tables: &[Table]| std::collections::BTreeSet::from_iter(labels(tables)).len();
+    let trec = read("trec");
+    assert_eq!([labels(&trec[..2]).len(), labels(&trec[2..]).len(), classes(&trec)], [5452, 500, 6]);
+    let areas = read("iclr-areas");
+    assert_eq!([labels(&areas).len(), classes(&areas)], [11_672 - 11, 21]);
+    let answers = read("wikiqa").map(|table| labels(&[table]).iter().filter(|label| *label == "1").count());
+    assert_eq!(answers, [1040, 140, 293]);
+}
+
+#[test]
+#[ignore = "needs PAPERLENS_DATA"]
 fn the_real_corpora_are_whole_and_clean() {
-    let shared = PathBuf::from(std::env::var_os("PAPERLENS_SHARED").expect("PAPERLENS_SHARED is not set"));
-    let (mirror, out) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let fetcher = Fetcher { mirror: Mirror::Folder(mirror.path().into()), ..Fetcher::default() };
-    for (name, papers, accepted) in [("iclr-abstracts", 7528, 2584), ("iclr-fulltext", 1460, 611)] {
-        let mut tar = std::process::Command::new("tar");
-        tar.arg("-xf").arg(shared.join(format!("data/{name}.tar.xz"))).arg("-C").arg(mirror.path());
-        assert!(tar.status().unwrap().success());
-        let fetched = fetcher.fetch(name, &out, |_| {}).unwrap();
-        assert_eq!((fetched.papers, fetched.accepted), (papers, accepted));
-    }
-    let corpus = Corpus::read(out.path().join("iclr-fulltext.jsonl")).unwrap();
+    let [abstracts, corpus] =
+        ["iclr-abstracts.jsonl", "iclr-fulltext.jsonl"].map(|name| Corpus::read(fetched(name)).unwrap());
+    let sizes = [&abstracts, &corpus].map(|corpus| {
+        (corpus.papers().len(), corpus.papers().iter().filter(|paper| paper.accepted == Some(true)).count())
+    });
+    assert_eq!(sizes, [(7528, 2584), (1460, 611)]);
     let introduced = corpus.papers().iter().filter(|paper| !paper.introduction.is_empty()).count();
     assert!(introduced * 100 >= 1460 * 97, "{introduced} have an introduction");
     let giveaways = [

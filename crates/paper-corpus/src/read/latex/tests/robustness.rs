@@ -192,6 +192,7 @@ fn assert_clean(source: &str) {
             ];
             assert!(!all.concat().contains(|c| c < '\t'), "{all:?}");
         }
+        Err(Error::Invalid { cause, .. }) => assert!(cause.contains("a binary file"), "{cause}"),
         Err(error) => assert!(matches!(error, Error::Limit { .. }), "{error}"),
     }
 }
