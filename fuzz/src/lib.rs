@@ -1,6 +1,6 @@
 //! What the fuzz targets share.
 
-use paper_corpus::{Limits, Reader, Section, tokens};
+use paper_corpus::{Limits, Reader, Section, Tokenizer};
 
 /// Reads `bytes` as a file called `name`, and checks what must hold of any result.
 pub fn read(name: &str, bytes: &[u8]) {
@@ -20,11 +20,12 @@ pub fn read(name: &str, bytes: &[u8]) {
 
 /// Tokens are not empty, and their spans are whole characters of `text`, in order.
 pub fn check_tokens(text: &str) {
-    let mut start = 0;
-    for token in tokens(text) {
-        assert!(
-            !token.text.is_empty() && token.span.start >= start && text.get(token.span.clone()).is_some()
-        );
-        start = token.span.start;
+    for tokenizer in [Tokenizer::Papers, Tokenizer::General] {
+        let mut start = 0;
+        for token in tokenizer.tokens(text) {
+            assert!(!token.text.is_empty() && token.span.start >= start);
+            assert!(text.get(token.span.clone()).is_some());
+            start = token.span.end;
+        }
     }
 }

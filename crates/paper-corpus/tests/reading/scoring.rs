@@ -107,7 +107,7 @@ fn rouge_clips_repeats_and_pools_the_humans() {
 
 #[test]
 #[ignore = "needs PAPERLENS_DATA"]
-fn a_real_run_gets_its_official_scores() {
+fn the_real_run_gets_its_official_scores() {
     let folder = fetched("scisumm");
     let gold = scisumm::read_gold(&folder).unwrap().value;
     let run = folder.join("CLSciSumm_2020_Evaluation/49-uniHD/runs/intersection_2_field");
