@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-use crate::read::decode::read_text;
+use crate::read::decode::decode_keeping_line_ends;
 use crate::{Error, Place, Result};
 
 pub(super) struct Sources<'a> {
@@ -61,7 +61,13 @@ impl<'a> Sources<'a> {
     }
 }
 
+/// A lone carriage return stays: in text from a PDF it is a glyph of a formula, and ends no line.
+pub(super) fn read_source(path: &Path) -> Result<String> {
+    let bytes = fs::read(path).map_err(|cause| Error::io(path, cause))?;
+    Ok(decode_keeping_line_ends(path, &bytes)?.text.into_owned())
+}
+
 pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    serde_json::from_str(&read_text(path)?)
+    serde_json::from_str(&read_source(path)?)
         .map_err(|cause| Error::invalid(Place::line(path, cause.line()), cause.to_string()))
 }

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::sources::Sources;
-use crate::{Error, Paper, Place, Result, Split, TableSet, read_text};
+use super::sources::{Sources, read_source};
+use crate::{Error, Paper, Place, Result, Split, TableSet};
 
 /// By their numbers in the source files.
 const CLASSES: [&str; 6] = ["description", "entity", "abbreviation", "human", "location", "number"];
@@ -20,7 +20,7 @@ pub fn tables(folder: impl AsRef<Path>) -> Result<TableSet> {
     let mut tables = TableSet::new(&["text", "label"]);
     for (name, part) in [("TREC.train.all", Split::Train), ("TREC.test.all", Split::Test)] {
         let path = sources.file(name)?;
-        for (line, number) in read_text(path)?.lines().zip(1..) {
+        for (line, number) in read_source(path)?.lines().zip(1..) {
             let parsed = line
                 .split_once(' ')
                 .and_then(|(class, text)| Some((CLASSES.get(class.parse::<usize>().ok()?)?, text)));

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::sources::Sources;
-use crate::{Error, Place, Result, Split, TableSet, read_text};
+use super::sources::{Sources, read_source};
+use crate::{Error, Place, Result, Split, TableSet};
 
 const FILES: [(&str, Split); 3] = [
     ("WikiQA-train.txt", Split::Train),
@@ -23,7 +23,7 @@ pub fn tables(folder: impl AsRef<Path>) -> Result<TableSet> {
     let mut tables = TableSet::new(&["query", "candidate", "label"]);
     for (name, split) in FILES {
         let path = sources.file(name)?;
-        for (line, number) in read_text(path)?.lines().zip(1..) {
+        for (line, number) in read_source(path)?.lines().zip(1..) {
             match line.split('\t').collect::<Vec<_>>()[..] {
                 ["QuestionID", ..] => {}
                 [query, candidate, label @ ("0" | "1")]

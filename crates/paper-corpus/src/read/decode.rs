@@ -37,6 +37,11 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
 
 /// Decodes a whole file. Clean UTF-8 is borrowed.
 pub(crate) fn decode<'a>(path: &Path, bytes: &'a [u8]) -> Result<Decoded<'a>> {
+    let Decoded { text, warning } = decode_keeping_line_ends(path, bytes)?;
+    Ok(Decoded { text: unix_line_ends(text), warning })
+}
+
+pub(crate) fn decode_keeping_line_ends<'a>(path: &Path, bytes: &'a [u8]) -> Result<Decoded<'a>> {
     let refuse = |cause: &str| Error::invalid(Place::file(path), cause);
     let encoding = encoding_of(bytes, true);
     let (text, _, is_damaged) = encoding.decode(bytes);
@@ -48,7 +53,7 @@ pub(crate) fn decode<'a>(path: &Path, bytes: &'a [u8]) -> Result<Decoded<'a>> {
     if is_damaged {
         return Err(refuse(&format!("the text is damaged {}; save it again as UTF-8", encoding.name())));
     }
-    Ok(Decoded { text: unix_line_ends(text), warning })
+    Ok(Decoded { text, warning })
 }
 
 /// The start of a file, well enough to tell its format. It may end inside a character.

@@ -36,6 +36,7 @@ fn a_table_reads_the_same_however_it_is_saved() {
         format!("Reviews,\n{clean}"),
         format!("# Reviews\n{clean}"),
         format!("```csv\n{clean}```\n"),
+        clean.replace('ï', "i\u{308}").replace(' ', "\u{a0}").replace("good", "\x1b[32mgood\x1b[0m"),
         windows.clone(),
     ];
     let encoded = [
@@ -61,7 +62,8 @@ fn unusual_tables_keep_every_cell() {
 #[test]
 fn a_fault_names_its_line() {
     let late_stray = [b"a,b\n\xC3\xA9,1\n", &b"x,1\n".repeat(50_000)[..], b"\xE9,1\n"].concat();
-    let cases: [(&[u8], &str); 10] = [
+    let cases: [(&[u8], &str); 11] = [
+        (b"a,b,\n1,2,3\n", "t.csv:2: this row has a value past column 2"),
         (b"a,b,a\n1,2,3\n", "t.csv:1: two columns are called \"a\""),
         (b"a,b\n\"1\n\",2\n3\n", "t.csv:4: the header has 2 columns and this row has 1"),
         (

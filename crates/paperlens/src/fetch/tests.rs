@@ -265,6 +265,9 @@ fn the_real_corpora_are_whole_and_clean() {
         (corpus.papers().len(), corpus.papers().iter().filter(|paper| paper.accepted == Some(true)).count())
     });
     assert_eq!(sizes, [(7528, 2584), (1460, 611)]);
+    // As version 0.1.0 built them. Stored runs and models name their corpus by this hash.
+    assert_eq!(abstracts.hash(), "af7d1d99357876351db9df3ddb3b30383120f672c5b622588671bfa5f71477aa");
+    assert_eq!(corpus.hash(), "c0baf02af6460c89e1362127ab7cc1ae2d03baa7b4849d46949d8184abc82f34");
     let introduced = corpus.papers().iter().filter(|paper| !paper.introduction.is_empty()).count();
     assert!(introduced * 100 >= 1460 * 97, "{introduced} have an introduction");
     let giveaways = [

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use quick_xml::escape::unescape;
 
-use crate::datasets::sources::Sources;
-use crate::{Error, Paper, Place, Result, Split, TableSet, read_text};
+use crate::datasets::sources::{Sources, read_source};
+use crate::{Error, Paper, Place, Result, Split, TableSet};
 
 const AREA: &str = "# ICLR 2025: ";
 const TITLE: &str = "## ";
@@ -24,7 +24,7 @@ pub fn areas(folder: impl AsRef<Path>) -> Result<TableSet> {
     let sources = Sources::under(folder.as_ref())?;
     let mut tables = TableSet::new(&["id", "title", "abstract", "label"]);
     for path in sources.all_in("topics")? {
-        let text = read_text(path)?;
+        let text = read_source(path)?;
         let lines: Vec<(&str, usize)> =
             text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()).collect();
         let after = |prefix: &str, &(line, number): &(&str, usize)| {

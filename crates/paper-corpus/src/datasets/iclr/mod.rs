@@ -10,11 +10,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::sources::{Sources, read_json};
+use super::sources::{Sources, read_json, read_source};
 use crate::read::{plain_text, science_parse};
 use crate::segment::outline::Outline;
 use crate::segment::segment;
-use crate::{Corpus, Error, HeadingRules, Paper, Place, Result, read_text};
+use crate::{Corpus, Error, HeadingRules, Paper, Place, Result};
 pub use areas::areas;
 use records::{Record, decision, title_key};
 
@@ -95,7 +95,7 @@ fn paper_of_2022(text: &Path, records: &FxHashMap<&str, &Record>) -> Result<Opti
     let outline = Outline {
         title: record.title.clone(),
         authors: Vec::new(),
-        ..plain_text::outline(&read_text(text)?)
+        ..plain_text::outline(&read_source(text)?)
     };
     Ok(Some(paper(record.id.clone(), outline, accepted, 2022)))
 }

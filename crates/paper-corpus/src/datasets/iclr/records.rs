@@ -5,8 +5,8 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use crate::datasets::sources::{Sources, read_json};
-use crate::{Error, Place, Result, read_text};
+use crate::datasets::sources::{Sources, read_json, read_source};
+use crate::{Error, Place, Result};
 
 /// Papers that were withdrawn, rejected unread or sent to the workshop have no decision.
 const DECISIONS: [(&str, bool); 5] =
@@ -45,7 +45,7 @@ pub(super) fn abstracts(path: &Path) -> Result<FxHashMap<String, String>> {
         title: String,
         r#abstract: String,
     }
-    let text = read_text(path)?;
+    let text = read_source(path)?;
     let mut table = csv::ReaderBuilder::new().delimiter(b'\t').from_reader(text.as_bytes());
     let entry = |row: csv::Result<Row>| match row {
         Ok(row) => Ok((row.paper_id.unwrap_or_else(|| title_key(&row.title)), row.r#abstract)),

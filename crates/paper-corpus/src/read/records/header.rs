@@ -81,8 +81,12 @@ impl Header {
     }
 
     pub(super) fn ragged(&self, place: &Place, cells: &[String]) -> Error {
-        let mut cause =
-            format!("the header has {} columns and this row has {}", self.names.len(), cells.len());
+        let columns = self.names.len();
+        let mut cause = if cells.len() == columns {
+            format!("this row has a value past column {}, the last that the header names", self.named())
+        } else {
+            format!("the header has {columns} columns and this row has {}", cells.len())
+        };
         if cells.len() > self.named() {
             cause += &format!("; quote any cell that holds {:?}", char::from(self.delimiter));
         }

@@ -4,12 +4,13 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
+use unicode_normalization::UnicodeNormalization;
 
 use super::cells::{Splitter, State};
 use super::header::{DELIMITERS, HEADER_SEARCH_LINES, Header};
 use super::rows::Lines;
 use super::source::Source;
-use crate::read::decode::preview;
+use crate::read::decode::{preview, unpasted};
 use crate::read::files;
 use crate::read::foreign::refuse_foreign;
 use crate::read::project::is_archive;
@@ -22,9 +23,9 @@ const WRAPPERS: [&str; 2] = ["sep=", "```"];
 
 /// A CSV or TSV file with a header, as people and spreadsheets save it.
 ///
-/// Cells may be separated by commas, semicolons, tabs or bars, and are trimmed. The encodings are those of
-/// [`read_text`](crate::read_text). Blank rows, a title above the header, a repeated header and unnamed empty
-/// columns are passed over.
+/// Cells may be separated by commas, semicolons, tabs or bars. They are trimmed and put in NFC, with plain spaces
+/// for no-break ones. The encodings are those of [`read_text`](crate::read_text). Blank rows, a title above the
+/// header, a repeated header, unnamed empty columns and a terminal's colour codes are passed over.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -78,6 +79,7 @@ impl Table {
         let mut lines = Lines::below(source, &header);
         let (place, names) =
             lines.next_cells().unwrap_or_else(|| Err(Error::invalid(Place::file(path), EMPTY)))?;
+        let names = tidied(names);
         let mut seen = FxHashSet::default();
         if let Some(name) = names.iter().find(|name| !name.is_empty() && !seen.insert(*name)) {
             return Err(Error::invalid(place, format!("two columns are called {name:?}")));
@@ -142,6 +144,7 @@ fn rows_below(header: &Header, lines: &mut Lines) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     let named = header.named();
     while let Some((place, cells)) = lines.next_cells().transpose()? {
+        let cells = tidied(cells);
         // In a table of one column, a cell like the header is data.
         let is_data = named == 1 && cells == header.names || header.holds_data(&place, &cells)?;
         if is_data && cells.len() < named {
@@ -152,6 +155,14 @@ fn rows_below(header: &Header, lines: &mut Lines) -> Result<Vec<Row>> {
         }
     }
     Ok(rows)
+}
+
+/// Labels that look the same must be equal, whichever way their accents and spaces were typed.
+fn tidied(mut cells: Vec<String>) -> Vec<String> {
+    for cell in cells.iter_mut().filter(|cell| !cell.is_ascii() || cell.contains('\x1b')) {
+        *cell = unpasted(cell).trim().nfc().collect();
+    }
+    cells
 }
 
 /// The first line with several names, unless the lines above it are a table of one column.
