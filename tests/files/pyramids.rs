@@ -1,8 +1,8 @@
-//! A tiny MatchPyramid of each published shape, trained on made-up pairs.
+//! A tiny MatchPyramid of each preset, trained on made-up pairs.
 
 use std::path::PathBuf;
 
-use matchpyramid::{Level, MatchPyramid, MatchPyramidConfig, Similarity, TrainConfig, Trainer};
+use matchpyramid::{Level, MatchPyramid, MatchPyramidConfig, Query, Similarity, TrainConfig, Trainer};
 
 use crate::damage::assert_survives_damage;
 use crate::saved::{assert_as_when_saved, cpu, saved};
@@ -44,6 +44,32 @@ fn model_files() -> [PathBuf; 2] {
     })
 }
 
+/// With the channel of rarity, the general tokeniser, and one vector for all years.
+fn ranker_file() -> PathBuf {
+    saved("matchpyramid-ranking.safetensors", |path| {
+        let dated =
+            [("When did it rain?", "It rained in 1984!", true), ("When did it rain?", "2001 snails?", false)];
+        let queries = Query::group(
+            TRAIN.into_iter().chain(dated).map(|(left, right, label)| (left, right, label.into())),
+        );
+        let config = MatchPyramidConfig::ranking()
+            .with_embedding(4)
+            .with_word_vocabulary(12)
+            .with_levels([Level::new(4, 3, [3, 1])]);
+        let training = TrainConfig::default().with_epochs(10).with_learning_rate(0.02);
+        let model = MatchPyramid::for_queries(&config, &queries, 0, &cpu()).unwrap();
+        model.train_on_queries(&queries, &queries, Trainer::new(&training)).unwrap().0.save(path).unwrap();
+    })
+}
+
+#[test]
+fn the_saved_ranker_gives_the_scores_that_it_gave() {
+    let path = ranker_file();
+    let dated = [("When did it rain?", "In 1066, it didn't!"), ("1066 or 1984?", "1984 🌧")];
+    let scores = MatchPyramid::load(&path, &cpu()).unwrap().scores(&[&PAIRS[..], &dated].concat());
+    assert_as_when_saved(&path, &scores, 1e-5);
+}
+
 #[test]
 fn each_saved_pyramid_gives_the_probabilities_that_it_gave() {
     for path in model_files() {
@@ -53,7 +79,7 @@ fn each_saved_pyramid_gives_the_probabilities_that_it_gave() {
 
 #[test]
 fn a_damaged_pyramid_is_refused_or_scores_in_bounded_memory() {
-    for path in model_files() {
+    for path in model_files().into_iter().chain([ranker_file()]) {
         assert_survives_damage(&path, |path| {
             let model = MatchPyramid::load(path, &cpu());
             model.inspect(|model| assert_eq!(model.probabilities(&PAIRS).len(), PAIRS.len())).is_ok()

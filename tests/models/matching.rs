@@ -1,7 +1,9 @@
 //! MatchPyramid as its users meet it.
 
+use burn::module::Module;
 use matchpyramid::{
-    Classifier, Level, MatchPyramid, MatchPyramidConfig, Preference, Similarity, TrainConfig, Trainer,
+    Classifier, Level, MatchPyramid, MatchPyramidConfig, Preference, Similarity, Tokenizer, TrainConfig,
+    Trainer, WordVectors,
 };
 use paper_train::{BufferLimit, Noise};
 use proptest::collection::vec;
@@ -24,7 +26,7 @@ fn small(mut config: MatchPyramidConfig) -> MatchPyramidConfig {
 fn configs() -> impl Strategy<Value = MatchPyramidConfig> {
     let pang = MatchPyramidConfig::pang;
     let both = pang().with_similarities([Similarity::Cosine, Similarity::Exact]);
-    select([MatchPyramidConfig::iiith(), pang(), both].map(small).to_vec())
+    select([MatchPyramidConfig::iiith(), pang(), both, MatchPyramidConfig::ranking()].map(small).to_vec())
 }
 
 /// Empty, one-word and long sentences, of known and unknown words.
@@ -160,7 +162,7 @@ fn transfer_keeps_the_layers_and_the_shared_words() {
         let old = model(&config, 1, Backend::Fused);
         let new = old.transfer(&[("voles voles hide", "owls owls owls eat")], 2).unwrap();
         assert_ne!(new.vocabulary().id("eat"), old.vocabulary().id("eat"));
-        assert_eq!(new.vocabulary().id("night"), paper_corpus::Vocabulary::UNKNOWN);
+        assert_eq!(new.vocabulary().id("night"), paper_text::Vocabulary::UNKNOWN);
         let shared = [("owls eat moths", "eat moths owls owls")];
         assert_eq!(new.scores(&shared), old.scores(&shared));
         assert_ne!(new.scores(&[("hide", "owls")]), old.scores(&[("hide", "owls")]));
@@ -184,6 +186,69 @@ fn a_saved_model_scores_alike_and_a_cut_file_is_named() {
 }
 
 #[test]
+fn a_model_from_burns_record_saves_transfers_and_trains_as_its_source() {
+    let config = small(MatchPyramidConfig::pang());
+    let source = model(&config, 1, Backend::Fused);
+    let loaded = model(&config, 2, Backend::Fused).load_record(source.clone().into_record());
+    assert_eq!(loaded.weights(), source.weights());
+    assert_eq!(loaded.weights().len(), 9);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("pairs.safetensors");
+    loaded.save(&path).unwrap();
+    assert_eq!(MatchPyramid::load(&path, &Backend::Fused.device()).unwrap().weights(), source.weights());
+
+    let [of_loaded, of_source] = [&loaded, &source].map(|model| {
+        let loss = model
+            .forward(&model.batch(&[&model.encode("snails eat", "owls eat leaves")], &mut Noise::none()))
+            .sum();
+        (model.gradients(&loss.backward()), model.transfer(&[("owls hide", "voles")], 3).unwrap().weights())
+    });
+    assert_eq!(of_loaded, of_source);
+    assert_eq!(of_loaded.0.len(), 9);
+
+    // A checkpoint of the one must fit the other, name for name.
+    let pairs = [("snails eat", "snails eat leaves", true), ("snails eat", "owls hunt", false)];
+    let training = TrainConfig::default().with_epochs(6);
+    let mut kept = crate::ranking::Kept::default();
+    let whole = loaded.train_to_classify(&pairs, &pairs, Trainer::new(&training).with_checkpoints(&mut kept));
+    let resumed =
+        source.train_to_classify(&pairs, &pairs, Trainer::new(&training).resuming(kept.0.remove(0)));
+    assert_eq!(resumed.unwrap().0.weights(), whole.unwrap().0.weights());
+}
+
+#[test]
+fn the_tokenizer_is_the_papers_one_unless_the_settings_name_another() {
+    let papers = MatchPyramidConfig::pang();
+    let general = papers.clone().with_tokenizer(Tokenizer::General);
+    let words = |config| model(config, 0, Backend::Fused).encode("Owls?", "Yes!").tokens();
+    assert_eq!([words(&papers), words(&general)], [2, 4]);
+    let stored = |config| serde_json::to_value(config).unwrap().get("tokenizer").cloned();
+    assert_eq!([stored(&papers), stored(&general)], [None, Some("general-1".into())]);
+}
+
+#[test]
+fn pretrained_vectors_fill_both_tables_if_they_fit() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "snails 1 2\nowls -3 0.5\n").unwrap();
+    let config = small(MatchPyramidConfig::pang()).with_shared_table(false).with_embedding(2);
+    let drawn = model(&config, 0, Backend::Fused);
+    let vectors = WordVectors::read(file.path(), drawn.vocabulary(), 0).unwrap();
+    let started = drawn.with_word_vectors(&vectors).unwrap();
+    assert_eq!(values(started.matrices(&[("snails owls", "snails owls")]).cells()), [5.0, -2.0, -2.0, 9.25]);
+    assert!(values(started.matrices(&[("moths", "moths")]).cells())[0] > 0.0);
+
+    let fault =
+        |config| model(&config, 0, Backend::Fused).with_word_vectors(&vectors).unwrap_err().to_string();
+    assert!(
+        fault(config.clone().with_word_vocabulary(3))
+            .ends_with("has 3 words, but the vectors were read for 9")
+    );
+    assert!(fault(config.clone().with_embedding(7)).ends_with("word vectors, 2, but is 7"));
+    assert!(fault(config.with_similarities([Similarity::Exact])).contains("must hold `Dot` or `Cosine`"));
+}
+
+#[test]
 fn bad_settings_and_one_class_are_named() {
     let fault = |change: fn(&mut MatchPyramidConfig)| {
         let mut config = MatchPyramidConfig::pang();
@@ -192,7 +257,7 @@ fn bad_settings_and_one_class_are_named() {
     };
     assert_eq!(
         fault(|config| config.similarities.clear()),
-        "setting `similarities` must be from 1 to 3, but is 0"
+        "setting `similarities` must be from 1 to 4, but is 0"
     );
     assert_eq!(fault(|config| config.levels[1].width = 2), "setting `width` must be odd, but is 2");
     assert!(fault(|config| config.dropout = 1.0).starts_with("setting `dropout`"));

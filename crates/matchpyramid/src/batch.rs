@@ -1,9 +1,9 @@
 //! Pairs laid out for one pass.
 
-use attn_cnn::Sequences;
+use attn_cnn::{Grids, Sequences};
+use burn::tensor::{Device, Tensor, TensorData};
 
-use crate::EncodedPair;
-use crate::encode::Lexicon;
+use crate::encode::{EncodedPair, Lexicon};
 
 /// Several pairs of sentences, as [`Classifier::batch`](paper_train::Classifier::batch) lays them out.
 #[derive(Debug, Clone)]
@@ -12,20 +12,40 @@ pub struct Batch {
     pub(crate) words: [Sequences<u32>; 2],
     /// The same words' rows in the embedding tables.
     pub(crate) rows: [Sequences<u32>; 2],
+    /// The rarity of each left word in turn, if the model weighs it.
+    rarities: Vec<f32>,
 }
 
 impl Batch {
     pub(crate) fn new(lexicon: &Lexicon, pairs: &[&EncodedPair]) -> Self {
-        let sentences = |side: usize| pairs.iter().map(move |pair| pair.sides[side].iter().copied());
+        let frequencies = pairs.iter().flat_map(|pair| &pair.frequencies);
+        let rarity = |&count| Some(lexicon.frequencies.as_ref()?.rarity(count));
         Self {
-            words: [0, 1].map(|side| sentences(side).collect()),
-            rows: [0, 1]
-                .map(|side| sentences(side).map(|words| words.map(|word| lexicon.row(word))).collect()),
+            rarities: frequencies.filter_map(rarity).collect(),
+            words: [0, 1].map(|side| pairs.iter().map(|pair| pair.sides[side].iter().copied()).collect()),
+            rows: [0, 1].map(|side| pairs.iter().map(|pair| pair.rows[side].iter().copied()).collect()),
         }
     }
 
     pub(crate) fn len(&self) -> usize {
         self.words[0].len()
+    }
+
+    /// The channel of [`Similarity::Rarity`](crate::Similarity::Rarity).
+    pub(crate) fn rare_matches(&self, device: &Device) -> Grids {
+        let pairs = || self.words[0].iter().zip(self.words[1].iter());
+        let mut rarities = self.rarities.iter();
+        let mut cells = Vec::new();
+        for (left, right) in pairs() {
+            for (word, &rarity) in left.iter().zip(&mut rarities) {
+                cells.extend(right.iter().map(|other| if other == word { rarity } else { 0.0 }));
+            }
+        }
+        let cells = match cells.len() {
+            0 => Tensor::zeros([0, 1], device),
+            count => Tensor::from_data(TensorData::new(cells, [count, 1]), device),
+        };
+        Grids::new(cells, pairs().map(|(left, right)| [left.len(), right.len()]))
     }
 }
 
@@ -36,7 +56,8 @@ pub(crate) fn largest_tensor(lexicon: &Lexicon, pairs: &[&EncodedPair]) -> usize
     // The portable path pads every grid to the largest, and gathers each cell's neighbours.
     // The GPU kernels keep both sides' vectors together, and fill each row up to a multiple of four values.
     let vectors = (longest(0) + longest(1)) * config.embedding.next_multiple_of(4);
-    let (mut cells, mut most) = (longest(0) * longest(1), vectors);
+    let mut cells = longest(0) * longest(1);
+    let mut most = vectors;
     for conv in config.convolutions() {
         let pooled = conv.pooled[0] * conv.pooled[1];
         let widest = conv.filters.next_multiple_of(4).max(conv.width * conv.width * conv.inputs);

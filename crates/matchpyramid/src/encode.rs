@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use paper_corpus::{Vocabulary, fold_to_ascii, stem, tokens};
+use paper_text::Vocabulary;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::MatchPyramidConfig;
+use crate::config::MatchPyramidConfig;
+use crate::rarity::Frequencies;
 
 /// A pair of sentences as one model reads it, from [`MatchPyramid::encode`](crate::MatchPyramid::encode).
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -14,6 +15,10 @@ pub struct EncodedPair {
     /// A known word's id. The pair's unknown words are numbered on from the vocabulary's end, so equal
     /// numbers are equal words.
     pub(crate) sides: [Vec<u32>; 2],
+    /// The same words' rows in the embedding tables.
+    pub(crate) rows: [Vec<u32>; 2],
+    /// For each left word, the training sentences that hold it; empty unless the model weighs rarity.
+    pub(crate) frequencies: Vec<u32>,
 }
 
 impl EncodedPair {
@@ -28,6 +33,9 @@ impl EncodedPair {
 pub(crate) struct Lexicon {
     pub config: MatchPyramidConfig,
     pub words: Vocabulary,
+    /// There if the settings weigh rarity.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frequencies: Option<Frequencies>,
 }
 
 impl Lexicon {
@@ -36,13 +44,17 @@ impl Lexicon {
         let mut sentences: Vec<&str> = pairs.iter().flat_map(|&(left, right)| [left, right]).collect();
         sentences.sort_unstable();
         sentences.dedup();
-        let mut all = Vec::new();
-        for sentence in sentences {
-            each_word(config, sentence, |word| all.push(word.to_owned()));
-        }
+        let words_of = |sentence: &&str| {
+            let mut words = Vec::new();
+            each_word(config, sentence, |word| words.push(word.to_owned()));
+            words
+        };
+        let sentences: Vec<Vec<String>> = sentences.par_iter().with_min_len(32).map(words_of).collect();
+        let entries = sentences.iter().flatten().map(|word| entry(config, word));
         Self {
             config: config.clone(),
-            words: Vocabulary::build(all, config.word_vocabulary, config.min_count),
+            words: Vocabulary::build(entries, config.word_vocabulary, config.min_count),
+            frequencies: config.weighs_rarity().then(|| Frequencies::of(&sentences)),
         }
     }
 
@@ -58,12 +70,19 @@ impl Lexicon {
             }
             id => id,
         };
-        let sides = [left, right].map(|sentence| {
-            let mut numbers = Vec::new();
-            each_word(&self.config, sentence, |word| numbers.push(number(word)));
-            numbers
-        });
-        EncodedPair { sides }
+        let mut pair =
+            EncodedPair { sides: Default::default(), rows: Default::default(), frequencies: Vec::new() };
+        for (side, sentence) in [left, right].into_iter().enumerate() {
+            each_word(&self.config, sentence, |word| {
+                let number = number(word);
+                pair.sides[side].push(number);
+                pair.rows[side].push(self.shared_row(word).unwrap_or_else(|| self.row(number)));
+                if let (0, Some(frequencies)) = (side, &self.frequencies) {
+                    pair.frequencies.push(frequencies.sentences_with(word));
+                }
+            });
+        }
+        pair
     }
 
     pub fn encode_all(&self, pairs: &[(&str, &str)]) -> Vec<EncodedPair> {
@@ -75,9 +94,16 @@ impl Lexicon {
         self.words.len() + self.config.spare_vectors
     }
 
+    /// The row that a word with digits shares with the others of its shape.
+    fn shared_row(&self, word: &str) -> Option<u32> {
+        let Cow::Owned(shape) = entry(&self.config, word) else { return None };
+        Some(self.words.id(&shape)).filter(|&id| id != Vocabulary::UNKNOWN)
+    }
+
     /// The table's row for a number of an [`EncodedPair`].
-    pub fn row(&self, number: u32) -> u32 {
-        let (known, spare) = (self.words.len() as u32, self.config.spare_vectors as u32);
+    fn row(&self, number: u32) -> u32 {
+        let known = self.words.len() as u32;
+        let spare = self.config.spare_vectors as u32;
         match number.checked_sub(known) {
             None => number,
             Some(place) => place.checked_rem(spare).map_or(Vocabulary::UNKNOWN, |spare| known + spare),
@@ -85,10 +111,21 @@ impl Lexicon {
     }
 }
 
-fn each_word(config: &MatchPyramidConfig, sentence: &str, mut visit: impl FnMut(&str)) {
-    let text = if config.ascii { fold_to_ascii(sentence) } else { Cow::Borrowed(sentence) };
-    for token in tokens(&text).take(config.max_words) {
-        if config.stem { visit(&stem(&token.text)) } else { visit(&token.text) }
+/// How the vocabulary spells a word.
+fn entry<'a>(config: &MatchPyramidConfig, word: &'a str) -> Cow<'a, str> {
+    let is_digit = |character: char| character.is_ascii_digit();
+    if config.digits_alike && word.contains(is_digit) {
+        word.replace(is_digit, "0").into()
+    } else {
+        word.into()
+    }
+}
+
+pub(crate) fn each_word(config: &MatchPyramidConfig, sentence: &str, mut visit: impl FnMut(&str)) {
+    let rules = config.tokenizer;
+    let text = if config.ascii { rules.fold_to_ascii(sentence) } else { Cow::Borrowed(sentence) };
+    for token in rules.tokens(&text).take(config.max_words) {
+        if config.stem { visit(&rules.stem(&token.text)) } else { visit(&token.text) }
     }
 }
 
@@ -123,6 +160,14 @@ mod tests {
     fn without_spare_vectors_unknown_words_share_one() {
         let lexicon = lexicon(|config| config.spare_vectors = 0);
         assert_eq!([2, 3, 9].map(|number| lexicon.row(number)), [2, 0, 0]);
+    }
+
+    #[test]
+    fn numbers_of_one_shape_share_a_vector_but_do_not_match() {
+        let config = MatchPyramidConfig::pang().with_digits_alike(true).with_spare_vectors(0);
+        let pair = Lexicon::new(&config, &[("in 1984", "by 2001")]).encode("1066 7", "1984 1066");
+        assert_eq!(pair.sides, [vec![2, 3], vec![4, 2]]);
+        assert_eq!(pair.rows, [vec![1, 0], vec![1, 1]]);
     }
 
     #[test]

@@ -2,49 +2,37 @@
 
 use std::path::Path;
 
-use attn_cnn::ParamSource;
 use burn::tensor::Device;
-use paper_corpus::{PREPROCESSING_VERSION, write_atomically};
-use paper_train::{ModelFile, ModelFileError, Precision};
+use paper_train::{FileKind, ModelFile, ModelFileError, Precision};
 
-use crate::{Error, MatchPyramid};
+use crate::error::Error;
+use crate::model::MatchPyramid;
 
-const TASK: &str = "sentence matching";
+const KIND: FileKind = FileKind::new("sentence matching");
 const PART: &str = "matchpyramid";
 
 impl MatchPyramid {
     /// Writes one safetensors file that holds all that the model needs. If that fails, an older file at
     /// `path` stays whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let encode = || {
-            let mut file = ModelFile::for_task(TASK, PREPROCESSING_VERSION);
-            self.store(PART, &mut file)?;
-            file.to_bytes(Precision::F32)
-        };
-        let bytes = encode().map_err(|cause| Error::File { path: path.as_ref().into(), cause })?;
-        Ok(write_atomically(path, |out| out.write_all(&bytes))?)
+        let path = path.as_ref();
+        KIND.save(path, Precision::F32, |file| self.store(PART, file))
+            .map_err(|error| Error::of_file(path, error))
     }
 
     /// Reads a file from [`save`](Self::save), which may have been trained on any backend.
     pub fn load(path: impl AsRef<Path>, device: &Device) -> Result<Self, Error> {
         let path = path.as_ref();
-        let decode = || {
-            let mut file = ModelFile::read(path)?.require_task(TASK, PREPROCESSING_VERSION)?;
-            Self::restore(PART, &mut file, device)
-        };
-        decode().map_err(|cause| Error::File { path: path.into(), cause })
+        KIND.load(path, |file| Self::restore(PART, file, device)).map_err(|error| Error::of_file(path, error))
     }
 
     /// Puts the model into a larger model's file, under `name`.
     pub fn store(&self, name: &str, file: &mut ModelFile) -> Result<(), ModelFileError> {
-        file.put_tensors(name, self.weights());
-        file.put(name, &*self.lexicon)
+        file.put_network(name, &*self.lexicon, self.weights())
     }
 
     /// Takes out what [`store`](Self::store) put in.
     pub fn restore(name: &str, file: &mut ModelFile, device: &Device) -> Result<Self, ModelFileError> {
-        let lexicon = file.take(name)?;
-        Self::assemble(lexicon, ParamSource::stored(file.take_tensors(name), device))
-            .map_err(ModelFileError::damaged)
+        file.take_network(name, device, Self::assemble)
     }
 }

@@ -2,14 +2,18 @@
 
 mod batch;
 mod config;
-mod dense;
 mod encode;
 mod error;
 mod file;
 mod model;
+mod preference;
+mod query;
 mod ranking;
+mod rarity;
+mod schedule;
 mod train;
 mod transfer;
+mod vectors;
 
 pub use attn_cnn::{Kernels, ParamSource};
 pub use batch::Batch;
@@ -17,5 +21,7 @@ pub use config::{Level, MatchPyramidConfig, Similarity};
 pub use encode::EncodedPair;
 pub use error::Error;
 pub use model::MatchPyramid;
+pub use paper_text::{Tokenizer, WordVectors};
 pub use paper_train::{Classifier, History, Progress, Selection, TrainConfig, Trainer};
-pub use ranking::Preference;
+pub use preference::Preference;
+pub use query::Query;

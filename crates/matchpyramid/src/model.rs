@@ -4,29 +4,30 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use attn_cnn::{
-    Embedding, EmbeddingConfig, GridConv, Grids, Init, Kernels, Matching, ParamNames, ParamSource,
+    Dense, DenseConfig, Embedding, EmbeddingConfig, GridConv, Grids, Init, Kernels, Matching, ParamNames,
+    ParamSource,
 };
 use burn::module::{Module, ParamId};
 use burn::tensor::activation::relu;
 use burn::tensor::{Device, Gradients, Tensor, TensorData};
-use paper_corpus::Vocabulary;
+use paper_text::Vocabulary;
 use paper_train::{Classifier, Noise, probability};
 
-use crate::batch::largest_tensor;
-use crate::dense::Dense;
-use crate::encode::Lexicon;
-use crate::{Batch, EncodedPair, Error, MatchPyramidConfig, Similarity};
+use crate::batch::{Batch, largest_tensor};
+use crate::config::{MatchPyramidConfig, Similarity};
+use crate::encode::{EncodedPair, Lexicon};
+use crate::error::Error;
 
 /// Scores a pair of sentences by reading their word-to-word similarities as an image.
 #[derive(Module, Debug)]
 pub struct MatchPyramid {
-    /// None under exact matching alone; else the left table and, unless it is shared, the right one.
+    /// None if no channel compares vectors; else the left table and, unless it is shared, the right one.
     tables: Vec<Embedding>,
     levels: Vec<GridConv>,
     hidden: Option<Dense>,
     head: Dense,
     #[module(skip)]
-    kernels: Kernels,
+    pub(crate) kernels: Kernels,
     #[module(skip)]
     pub(crate) lexicon: Arc<Lexicon>,
     #[module(skip)]
@@ -44,16 +45,21 @@ impl MatchPyramid {
         Self::assemble(Lexicon::new(config, pairs), ParamSource::seeded(seed, device))
     }
 
-    /// A model with a given vocabulary, and new or stored parameters.
+    /// A model with a given vocabulary, and new or stored parameters. It refuses [`Similarity::Rarity`], which
+    /// needs the sentences that [`new`](Self::new) takes.
     pub fn build(config: &MatchPyramidConfig, words: Vocabulary, source: ParamSource) -> Result<Self, Error> {
-        Self::assemble(Lexicon { config: config.clone(), words }, source)
+        Self::assemble(Lexicon { config: config.clone(), words, frequencies: None }, source)
     }
 
     pub(crate) fn assemble(lexicon: Lexicon, mut source: ParamSource) -> Result<Self, Error> {
         let config = &lexicon.config;
         config.check()?;
-        // Vectors of about length 1: before any training, a word matches itself with 1 and others with 0.
-        let init = Init::Normal((config.embedding as f32).sqrt().recip());
+        if config.weighs_rarity() && lexicon.frequencies.is_none() {
+            let cause =
+                "holds `Rarity`, but the model has no word frequencies; `MatchPyramid::new` counts them";
+            return Err(Error::setting("similarities", cause.into()));
+        }
+        let init = Init::Normal(config.vector_length * (config.embedding as f32).sqrt().recip());
         let table = EmbeddingConfig::new(lexicon.rows(), config.embedding).with_init(init);
         let tables =
             config.tables().iter().map(|name| table.build(name, &mut source)).collect::<Result<_, _>>()?;
@@ -63,11 +69,14 @@ impl MatchPyramid {
         let levels = levels.collect::<Result<_, _>>()?;
         let (hidden, top) = match config.hidden {
             0 => (None, config.features()),
-            size => (Some(Dense::build("hidden", [config.features(), size], &mut source)?), size),
+            size => (Some(DenseConfig::new(config.features(), size).build("hidden", &mut source)?), size),
         };
-        let head = Dense::build("head", [top, 2], &mut source)?;
-        let names = Arc::new(source.finish()?);
-        Ok(Self { tables, levels, hidden, head, kernels: Kernels::Auto, lexicon: Arc::new(lexicon), names })
+        let head = DenseConfig::new(top, 2).build("head", &mut source)?;
+        let lexicon = Arc::new(lexicon);
+        let model =
+            Self { tables, levels, hidden, head, kernels: Kernels::Auto, lexicon, names: Arc::default() };
+        let names = Arc::new(source.finish()?.bind(&model)?);
+        Ok(Self { names, ..model })
     }
 
     /// The settings that it was built with.
@@ -94,6 +103,9 @@ impl MatchPyramid {
     pub fn with_kernels(self, kernels: Kernels) -> Self {
         Self {
             levels: self.levels.into_iter().map(|level| level.with_kernels(kernels)).collect(),
+            tables: self.tables.into_iter().map(|table| table.with_kernels(kernels)).collect(),
+            hidden: self.hidden.map(|hidden| hidden.with_kernels(kernels)),
+            head: self.head.with_kernels(kernels),
             kernels,
             ..self
         }
@@ -104,8 +116,17 @@ impl MatchPyramid {
         self.lexicon.encode(left, right)
     }
 
-    /// Each pair's log-odds of being a match. After [`train_to_rank`](Self::train_to_rank), only the
-    /// differences between the scores for one left sentence mean something.
+    /// The logits of "no match" and "match" for a [`batch`](Classifier::batch), without dropout. The second
+    /// less the first is the pair's score.
+    ///
+    /// # Shapes
+    /// - output: `[pairs, 2]`
+    pub fn forward(&self, batch: &Batch) -> Tensor<2> {
+        self.logits(batch, &mut Noise::none())
+    }
+
+    /// Each pair's log-odds of being a match. After training to rank, only the differences between the
+    /// scores for one left sentence mean something.
     pub fn scores(&self, pairs: &[(&str, &str)]) -> Vec<f64> {
         self.log_odds(&self.lexicon.encode_all(pairs))
     }
@@ -120,13 +141,15 @@ impl MatchPyramid {
         self.compare(&Batch::new(&self.lexicon, &Vec::from_iter(&self.lexicon.encode_all(pairs))))
     }
 
-    fn compare(&self, Batch { words, rows }: &Batch) -> Grids {
+    fn compare(&self, batch: &Batch) -> Grids {
+        let Batch { words, rows, .. } = batch;
         let vectors = |side: usize| self.tables[side % self.tables.len()].forward(&rows[side]);
         let by = |matching: Matching| matching.with_kernels(self.kernels).forward(&vectors(0), &vectors(1));
         let channels = self.config().similarities.iter().map(|similarity| match similarity {
             Similarity::Dot => by(Matching::dot()),
             Similarity::Cosine => by(Matching::cosine()),
             Similarity::Exact => Grids::exact_matches(&words[0], &words[1], &self.device()),
+            Similarity::Rarity => batch.rare_matches(&self.device()),
         });
         channels.reduce(Grids::stack).expect("a checked configuration has a similarity")
     }
@@ -165,6 +188,6 @@ impl Classifier for MatchPyramid {
     }
 
     fn parameter_name(&self, id: ParamId) -> Option<&str> {
-        self.names.name(id)
+        self.names.name_in(self, id)
     }
 }

@@ -1,87 +1,158 @@
-//! Training to order the candidates for a sentence.
+//! Training on queries with labelled candidates.
 
 use burn::module::{Module, ParamId};
-use burn::tensor::Tensor;
-use paper_train::{Classifier, History, Labelled, Noise, Trainer};
+use burn::tensor::{Device, Tensor};
+use paper_train::objectives::Ranking;
+use paper_train::{Classifier, History, Labelled, Noise, Predictor, Trainer};
+use rayon::prelude::*;
 
-use crate::{Batch, EncodedPair, Error, MatchPyramid};
+use crate::batch::Batch;
+use crate::config::MatchPyramidConfig;
+use crate::encode::{EncodedPair, Lexicon};
+use crate::error::Error;
+use crate::model::MatchPyramid;
+use crate::query::Query;
 
-/// Says which of two candidates fits a sentence better.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Preference<'a> {
-    /// The left sentence of both pairs.
-    pub query: &'a str,
-    /// The candidate that should score higher.
-    pub better: &'a str,
-    /// The candidate that should score lower. The harder it is to tell apart, the more it teaches.
-    pub worse: &'a str,
-}
-
-impl<'a> Preference<'a> {
-    /// For `query`, `better` should score higher than `worse`.
-    pub fn new(query: &'a str, better: &'a str, worse: &'a str) -> Self {
-        Self { query, better, worse }
-    }
-}
+/// The most candidates of one relevance that an update reads of a query.
+pub(crate) const MOST_DRAWN: usize = 32;
+/// The characters of a query that an error quotes.
+const QUOTED: usize = 60;
 
 impl MatchPyramid {
-    /// Trains with the logistic loss on the gap between two candidates' [`scores`](Self::scores), and returns
-    /// the model as it was at its best validation. The validation accuracy is the share of preferences
-    /// that it gets right. Each list needs at least two.
-    pub fn train_to_rank(
-        self,
-        train: &[Preference],
-        validation: &[Preference],
-        trainer: Trainer,
-    ) -> Result<(Self, History), Error> {
-        let [train, validation] = [train, validation].map(|preferences| self.contests(preferences));
-        let [train, validation] = [&train, &validation].map(|(pairs, labels)| Labelled::new(pairs, labels));
-        let (judge, history) = trainer.fit(Judge { model: self }, train, validation)?;
-        Ok((judge.model, history))
+    /// An untrained model that knows the words of `queries` and their candidates. Pass the training queries only.
+    pub fn for_queries(
+        config: &MatchPyramidConfig,
+        queries: &[Query],
+        seed: u64,
+        device: &Device,
+    ) -> Result<Self, Error> {
+        Self::new(config, &Vec::from_iter(queries.iter().flat_map(Query::pairs)), seed, device)
     }
 
-    /// The better candidate comes first and second by turns, since a classifier is scored on both classes.
-    fn contests(&self, preferences: &[Preference]) -> (Vec<[EncodedPair; 2]>, Vec<bool>) {
-        let labels: Vec<bool> = (0..preferences.len()).map(|index| index % 2 == 0).collect();
-        let pairs =
-            preferences.iter().zip(&labels).flat_map(|(&Preference { query, better, worse }, &first)| {
-                if first { [(query, better), (query, worse)] } else { [(query, worse), (query, better)] }
-            });
-        let mut pairs = self.lexicon.encode_all(&pairs.collect::<Vec<_>>()).into_iter();
-        (std::iter::from_fn(|| Some([pairs.next()?, pairs.next()?])).collect(), labels)
+    /// Trains with the [`Ranking`] objective, and returns the model as it was at its best validation: by MAP,
+    /// unless the trainer's `select` is `Mrr` or `Ndcg`. A batch is a number of queries.
+    ///
+    /// A query whose candidates are all equally relevant has no order to learn, and takes no part. Of a long
+    /// list, each update draws 32 candidates of each relevance; validation reads them all.
+    ///
+    /// # Errors
+    /// If a relevance is negative or not finite, either part lacks a query with both a relevant and an
+    /// irrelevant candidate, or as [`Trainer::fit_to`].
+    pub fn train_on_queries(
+        self,
+        train: &[Query],
+        validation: &[Query],
+        trainer: Trainer,
+    ) -> Result<(Self, History), Error> {
+        let train = lists(&self.lexicon, "training", train, MOST_DRAWN)?;
+        let validation = lists(&self.lexicon, "validation", validation, usize::MAX)?;
+        let [train, validation] = [&train, &validation].map(|(lists, targets)| Labelled::new(lists, targets));
+        let (ranker, history) = trainer.fit_to(Ranker { model: self }, &Ranking::new(), train, validation)?;
+        Ok((ranker.model, history))
+    }
+
+    /// A score for each candidate, in their order. The best candidate has the highest.
+    pub fn score_candidates(&self, query: &str, candidates: &[impl AsRef<str>]) -> Vec<f64> {
+        self.scores(&Vec::from_iter(candidates.iter().map(|candidate| (query, candidate.as_ref()))))
     }
 }
 
-/// Classifies two pairs by whether the first is the better match.
+/// A query's candidates of one relevance, any of which can stand for another in the target.
+struct Grade {
+    pairs: Vec<EncodedPair>,
+    /// How many of them a pass reads.
+    drawn: usize,
+}
+
+impl Grade {
+    /// Selection sampling, which gives every subset the same chance.
+    fn draw<'a>(&'a self, noise: &mut Noise, drawn: &mut Vec<&'a EncodedPair>) {
+        let mut surplus = self.pairs.len() - self.drawn;
+        for (index, pair) in self.pairs.iter().enumerate() {
+            let left = self.pairs.len() - index;
+            if surplus == left || noise.drops(surplus as f64 / left as f64) {
+                surplus -= 1;
+            } else {
+                drawn.push(pair);
+            }
+        }
+    }
+}
+
+type List = Vec<Grade>;
+
+/// The queries that have an order, each with the relevance of the candidates that a pass reads.
+fn lists(
+    lexicon: &Lexicon,
+    part: &'static str,
+    queries: &[Query],
+    most_drawn: usize,
+) -> Result<(Vec<List>, Vec<Vec<f64>>), Error> {
+    for (position, query) in (1..).zip(queries) {
+        if let Some(cause) = query.fault() {
+            return Err(Error::Query {
+                part,
+                position,
+                text: query.text().chars().take(QUOTED).collect(),
+                cause,
+            });
+        }
+    }
+    if !queries.iter().any(Query::has_order) {
+        let cause = "must include a query with both a relevant and an irrelevant candidate";
+        return Err(paper_train::Error::Examples { part, cause }.into());
+    }
+    let list = |query: &Query| {
+        let mut candidates = Vec::from_iter(query.relevance().iter().copied().zip(query.candidates()));
+        candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut list = List::new();
+        let mut target = Vec::new();
+        for equals in candidates.chunk_by(|a, b| a.0 == b.0) {
+            let pairs = equals.iter().map(|(_, candidate)| lexicon.encode(query.text(), candidate)).collect();
+            let drawn = equals.len().min(most_drawn);
+            target.resize(target.len() + drawn, equals[0].0);
+            list.push(Grade { pairs, drawn });
+        }
+        (list, target)
+    };
+    Ok(queries.par_iter().filter(|query| query.has_order()).map(list).unzip())
+}
+
+/// Gives each candidate one score: its log-odds of being a match.
 #[derive(Module, Debug)]
-struct Judge {
+struct Ranker {
     model: MatchPyramid,
 }
 
-fn pairs_of<'a>(contests: &[&'a [EncodedPair; 2]]) -> Vec<&'a EncodedPair> {
-    contests.iter().copied().flatten().collect()
-}
-
-impl Classifier for Judge {
-    type Example = [EncodedPair; 2];
+impl Predictor for Ranker {
+    type Example = List;
     type Batch = Batch;
 
-    fn batch(&self, contests: &[&Self::Example], noise: &mut Noise) -> Batch {
-        self.model.batch(&pairs_of(contests), noise)
+    fn batch(&self, lists: &[&List], noise: &mut Noise) -> Batch {
+        let mut pairs = Vec::new();
+        for grade in lists.iter().copied().flatten() {
+            grade.draw(noise, &mut pairs);
+        }
+        self.model.batch(&pairs, noise)
     }
 
-    fn logits(&self, batch: &Batch, noise: &mut Noise) -> Tensor<2> {
-        let both = self.model.logits(batch, noise).reshape([batch.len() / 2, 4]);
-        both.clone().narrow(1, 0, 2) - both.narrow(1, 2, 2)
+    fn outputs(&self, batch: &Batch, noise: &mut Noise) -> Tensor<2> {
+        let logits = self.model.logits(batch, noise);
+        logits.clone().narrow(1, 1, 1) - logits.narrow(1, 0, 1)
     }
 
-    fn tokens([first, second]: &Self::Example) -> usize {
-        first.tokens() + second.tokens()
+    /// What a pass reads on average.
+    fn tokens(list: &List) -> usize {
+        let all = |grade: &Grade| grade.pairs.iter().map(EncodedPair::tokens).sum::<usize>();
+        list.iter().map(|grade| all(grade) * grade.drawn / grade.pairs.len()).sum()
     }
 
-    fn largest_tensor(&self, contests: &[&Self::Example]) -> usize {
-        self.model.largest_tensor(&pairs_of(contests))
+    /// Any candidate may be drawn, but only so many.
+    fn largest_tensor(&self, lists: &[&List]) -> usize {
+        let grades = || lists.iter().copied().flatten();
+        let pairs = Vec::from_iter(grades().flat_map(|grade| &grade.pairs));
+        let for_each_pair = self.model.largest_tensor(&pairs) / pairs.len().max(1);
+        for_each_pair * grades().map(|grade| grade.drawn).sum::<usize>()
     }
 
     fn parameter_name(&self, id: ParamId) -> Option<&str> {

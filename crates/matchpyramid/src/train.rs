@@ -2,7 +2,9 @@
 
 use paper_train::{History, Labelled, Trainer};
 
-use crate::{EncodedPair, Error, MatchPyramid};
+use crate::encode::EncodedPair;
+use crate::error::Error;
+use crate::model::MatchPyramid;
 
 impl MatchPyramid {
     /// Trains on pairs that are labelled as matches or not, and returns the model as it was at its best
