@@ -84,10 +84,16 @@ fn warning_of(encoding: &'static Encoding, bytes: &[u8]) -> Option<String> {
     is_guess.then(|| format!("the text is not valid UTF-8, and was read as {name}"))
 }
 
-/// The first line that is not UTF-8, if another one plainly is. No one encoding reads both.
+/// The first line that is not UTF-8, if other text plainly is: a whole line, or half of all that is not ASCII.
+/// No one encoding reads both.
 fn mixed_line(bytes: &[u8]) -> Option<usize> {
     let lines = || bytes.split(|&byte| byte == b'\n');
-    lines().find(|line| !line.is_ascii() && std::str::from_utf8(line).is_ok())?;
+    let has_sound_line = lines().any(|line| !line.is_ascii() && std::str::from_utf8(line).is_ok());
+    let sound = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii()).count();
+    let stray = bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count();
+    if !has_sound_line && sound < stray {
+        return None;
+    }
     lines().position(|line| std::str::from_utf8(line).is_err()).map(|index| index + 1)
 }
 
@@ -285,6 +291,7 @@ mod tests {
         let mixed = b"Zo\xC3\xAB\nplain\n\xE9t\xE9\n";
         assert_eq!(refusal(mixed), format!("f:3: {MIXED}"));
         assert_eq!(io::read_to_string(DecodedStream::new(&mixed[..])).unwrap_err().to_string(), MIXED);
+        assert_eq!(refusal(b"plain\nZo\xC3\xAB\x92s\n"), format!("f:2: {MIXED}"));
         assert_eq!(refusal(&utf16("Café", u16::to_le_bytes)), format!("f: {BINARY}"));
         assert_eq!(refusal(b"\xFF\xFE\0\0a\0\0\0b\0\0\0"), format!("f: {BINARY}"));
         assert!(refusal(b"\xEF\xBB\xBFCaf\xE9s").contains("damaged UTF-8"));
