@@ -3,9 +3,11 @@
 mod built_in;
 mod corpus;
 mod damage;
+mod documents;
 mod layout;
 mod linker;
 mod pyramids;
 mod raters;
+mod released;
 mod saved;
 mod text_rules;

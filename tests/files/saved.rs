@@ -9,9 +9,13 @@ pub fn cpu() -> Device {
     DeviceChoice::Cpu.open().unwrap()
 }
 
+pub fn path_of(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saved").join(name)
+}
+
 /// The path of a saved file. For a new kind or format version, `PAPERLENS_SAVE_MISSING=1` lets `make` write it.
 pub fn saved(name: &str, make: impl FnOnce(&Path)) -> PathBuf {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saved").join(name);
+    let path = path_of(name);
     if !path.exists() {
         assert!(std::env::var_os("PAPERLENS_SAVE_MISSING").is_some(), "{} is missing", path.display());
         make(&path);

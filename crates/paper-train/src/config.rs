@@ -72,16 +72,18 @@ impl Default for TrainConfig {
 
 impl TrainConfig {
     /// Settings that follow the number of training examples: up to 20 passes, two validations in each, and a
-    /// stop after three passes without gain. A small set gets smaller batches and more passes.
+    /// stop after two passes, or 450 updates if that is more, without gain. A small set gets smaller batches
+    /// and more passes.
     pub fn for_examples(count: usize) -> Self {
         let batch_size = (count / 32).clamp(4, 32);
         let updates_in_pass = count.div_ceil(batch_size).max(1);
+        let validate_every = updates_in_pass.div_ceil(2).max(50);
         Self {
             epochs: (1_500 / updates_in_pass).clamp(20, 100),
             batch_size,
             learning_rate: 2e-3,
-            validate_every: updates_in_pass.div_ceil(2).max(50),
-            patience: 6,
+            validate_every,
+            patience: 450usize.div_ceil(validate_every).max(4),
             ..Self::default()
         }
     }
