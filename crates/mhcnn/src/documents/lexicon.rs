@@ -51,12 +51,17 @@ impl DocumentLexicon {
         let tokenizer = config.tokenizer;
         let sentences = Vec::from_iter(train.iter().flat_map(Reading::sentences));
         let names = train.iter().flat_map(|reading| reading.name_keys(tokenizer));
-        let most_phrases = config.phrases.min(MOST_DIRECT_VALUES / outputs.count());
+        // A squared error goes on falling until each document is known by its rare phrases, and its lengths count
+        // for nothing. So a number gets fewer phrases, which learn more slowly.
+        let is_number = matches!(outputs, Outputs::Number(_));
+        let room = if is_number { train.len() } else { MOST_DIRECT_VALUES / outputs.count() };
+        let most_phrases = config.phrases.min(room);
+        let length = if is_number { 0.3 } else { 1.0 };
         let scale = |column: usize| Scale::of(train.iter().map(|reading| reading.numbers[column]));
         Self {
             words: Vocabulary::of_sentences(&sentences, tokenizer, config.word_vocabulary, config.min_count),
             names: Vocabulary::build(names, config.name_vocabulary, config.min_count),
-            phrases: (most_phrases > 0).then(|| Phrases::count(train, tokenizer, most_phrases)),
+            phrases: (most_phrases > 0).then(|| Phrases::count(train, tokenizer, most_phrases, length)),
             numbers: (0..Reading::count_numbers(config)).map(scale).collect(),
             outputs,
         }

@@ -15,11 +15,18 @@ pub(super) struct Phrases {
     /// How many training documents have each term.
     counts: Vec<u32>,
     documents: u32,
+    /// The length of a document's tf-idf.
+    #[serde(default = "one")]
+    length: f64,
+}
+
+fn one() -> f64 {
+    1.0
 }
 
 impl Phrases {
     /// The `most` phrases that the most documents have.
-    pub fn count(readings: &[Reading], tokenizer: Tokenizer, most: usize) -> Self {
+    pub fn count(readings: &[Reading], tokenizer: Tokenizer, most: usize, length: f64) -> Self {
         let distinct = |reading: &Reading| {
             let mut phrases = Vec::new();
             each_phrase(reading, tokenizer, |phrase| phrases.push(phrase.to_owned()));
@@ -38,7 +45,7 @@ impl Phrases {
                 part.par_iter().map(|reading| occurrences(&terms, reading, tokenizer)).collect();
             known.into_iter().flatten().for_each(|(id, _)| counts[id as usize] += 1);
         }
-        Self { terms, counts, documents: readings.len() as u32 }
+        Self { terms, counts, documents: readings.len() as u32, length }
     }
 
     /// The number of ids, of which 0 is no phrase's.
@@ -50,15 +57,15 @@ impl Phrases {
         self.counts.len() == self.terms.len() && self.counts.iter().all(|&count| count <= self.documents)
     }
 
-    /// scikit-learn's sublinear, smoothed tf-idf, of length 1.
+    /// scikit-learn's sublinear, smoothed tf-idf, scaled to its length.
     pub fn weigh(&self, reading: &Reading, tokenizer: Tokenizer) -> Vec<(u32, f32)> {
         let weight = |(id, times): (u32, usize)| {
             let rarity = (f64::from(self.documents) + 1.0) / (f64::from(self.counts[id as usize]) + 1.0);
             (id, (1.0 + (times as f64).ln()) * (1.0 + rarity.ln()))
         };
         let weights = Vec::from_iter(occurrences(&self.terms, reading, tokenizer).into_iter().map(weight));
-        let length = weights.iter().map(|(_, weight)| weight * weight).sum::<f64>().sqrt();
-        weights.into_iter().map(|(id, weight)| (id, (weight / length) as f32)).collect()
+        let norm = weights.iter().map(|(_, weight)| weight * weight).sum::<f64>().sqrt();
+        weights.into_iter().map(|(id, weight)| (id, (weight / norm * self.length) as f32)).collect()
     }
 }
 
