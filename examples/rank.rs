@@ -41,11 +41,11 @@ struct Arguments {
     /// Print the scores as one line of JSON
     #[arg(long)]
     json: bool,
-    /// Save the ranker
+    /// Save the ranker, in a new file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Where to compute: auto, cpu, ndarray or wgpu
-    #[arg(long, default_value = "cpu")]
+    #[arg(long, default_value_t)]
     device: DeviceChoice,
 }
 
@@ -60,6 +60,9 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
+    if let Some(path) = arguments.out.as_ref().filter(|path| path.exists()) {
+        return Err(format!("{}: it exists already; give `--out` a new file", path.display()).into());
+    }
     let [train, validation, test] = match (&arguments.train, &arguments.validation, &arguments.test) {
         (Some(train), Some(validation), Some(test)) => [read(train)?, read(validation)?, read(test)?],
         _ => [generate(400, 0), generate(100, 1), generate(200, 2)],

@@ -46,15 +46,15 @@ struct Options {
     device: DeviceChoice,
     /// Keeps the model, for `Hierarchy::load`. It must be a new file.
     #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
+    out: Option<PathBuf>,
     /// Prints the results as one line of JSON.
     #[arg(long)]
     json: bool,
 }
 
 fn run(options: &Options) -> Result<()> {
-    if let Some(path) = options.save.as_ref().filter(|path| path.exists()) {
-        return Err(format!("{}: it exists already; give `--save` a new file", path.display()).into());
+    if let Some(path) = options.out.as_ref().filter(|path| path.exists()) {
+        return Err(format!("{}: it exists already; give `--out` a new file", path.display()).into());
     }
     let data = match (&options.train, &options.test, &options.label) {
         (Some(train), Some(test), Some(label)) => {
@@ -70,7 +70,7 @@ fn run(options: &Options) -> Result<()> {
     let model = Hierarchy::new(&config, &train, options.seed, &options.device.open()?)?;
     let trainer = Trainer::new(&TrainConfig::for_examples(train.len())).with_seed(options.seed);
     let (model, history) = model.fit(&train, &validation, trainer.with_progress(report::progress))?;
-    if let Some(path) = &options.save {
+    if let Some(path) = &options.out {
         model.save(path)?;
     }
     let quality = model.evaluate(&test)?;
