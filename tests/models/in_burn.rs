@@ -9,7 +9,7 @@ use attn_cnn::{
     ParamSource, Pooling, PoolingConfig, PoolingKind, Reason, Sequences,
 };
 use burn::config::Config;
-use burn::module::{Module, ModuleMapper, Param};
+use burn::module::{Module, ModuleMapper, Param, ParamId};
 use burn::nn::LinearConfig;
 use burn::store::ModuleRecord;
 use burn::tensor::{DType, Device, FloatDType, Tensor};
@@ -223,6 +223,10 @@ fn bound_names_drop_no_parameter() {
     let absent = names.clone().bind(&dense.weight).unwrap_err().to_string();
     assert_eq!(absent, "parameter `dense.bias` is not in the module");
     assert_eq!(names.values(&(dense.clone(), foreign.clone())).len(), 2);
+
+    let mut copy = dense.bias.clone().map(|bias| bias + 1.0);
+    copy.id = ParamId::new();
+    assert_eq!(names.values(&(dense.clone(), copy)), names.values(&dense));
 
     let bound = names.bind(&(dense.clone(), None::<burn::nn::Linear>)).unwrap();
     dense.bias = Param::from_data([7.0], &device);

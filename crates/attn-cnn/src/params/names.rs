@@ -1,7 +1,7 @@
 //! The names of a module's parameters.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use burn::module::{Module, ModuleVisitor, Param, ParamId};
 use burn::tensor::{Gradients, Tensor, TensorData};
@@ -115,6 +115,11 @@ struct Found {
 fn parameters_of(module: &impl Module, gradients: Option<&Gradients>) -> Vec<Found> {
     let mut list = List { gradients, path: Vec::new(), found: Vec::new() };
     module.visit(&mut list);
+    // A copy that was given an id of its own has the original's hook, and must not take its name.
+    let present: BTreeSet<ParamId> = list.found.iter().map(|found| found.id).collect();
+    for found in list.found.iter_mut().filter(|found| present.contains(&found.first_id)) {
+        found.first_id = found.id;
+    }
     list.found
 }
 

@@ -15,7 +15,7 @@ use crate::kernels::bridge::{Operand, Tape, apply};
 use crate::kernels::operands::{Gates, States};
 use crate::kernels::windows::Windows;
 
-/// The GPU's twin of [`crate::kernels::portable::lstm`], or `None` if the tensors are not ours to read or the state is
+/// The GPU's twin of the portable LSTM, or `None` if the tensors are not ours to read or the state is
 /// too large for a cube, which has one unit for each quad of the four gates.
 pub(crate) fn lstm(rows: &Tensor<2>, items: &Arc<Windows>, gates: &Gates, kept: States) -> Option<Tensor<2>> {
     let input = Operand::new(rows).filter(|_| gates.bias.dims()[1] <= UNITS)?;
