@@ -117,9 +117,10 @@ impl log::Log for Shaders {
 
     fn log(&self, record: &log::Record) {
         if self.enabled(record.metadata())
-            && let Some((_, rest)) = record.args().to_string().split_once("compiling WGSL module")
+            && let Some((_, rest)) = record.args().to_string().split_once("compiling WGSL module `")
+            && let Some((name, _hash)) = rest.split('`').next().and_then(|entry| entry.rsplit_once('_'))
         {
-            self.0.lock().unwrap().extend(rest.lines().next().map(str::to_owned));
+            self.0.lock().unwrap().push(name.to_owned());
         }
     }
 
@@ -151,9 +152,7 @@ fn our_shaders_run_under_checkpointing_and_never_under_portable() {
             EveryLayer::new(0, &device, kernels).0.trained(1);
             device.sync().unwrap();
             let compiled = std::mem::take(&mut *SHADERS.0.lock().unwrap());
-            Vec::from_iter(
-                all.iter().filter(|name| compiled.iter().any(|line| line.contains(&format!("`{name}`")))),
-            )
+            Vec::from_iter(all.iter().filter(|name| compiled.contains(name)))
         };
         assert_eq!(ours_in_a_step(Backend::Wgpu.device(), Kernels::Portable), Vec::<&String>::new());
         let ours = ours_in_a_step(Backend::Wgpu.device().gradient_checkpointing(), Kernels::Auto);

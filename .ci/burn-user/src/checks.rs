@@ -18,8 +18,11 @@ impl log::Log for Shaders {
         if !self.enabled(record.metadata()) {
             return;
         }
-        if let Some(rest) = record.args().to_string().split("compiling WGSL module `").nth(1) {
-            self.0.lock().unwrap().extend(rest.split('`').next().map(str::to_owned));
+        let message = record.args().to_string();
+        let entry_point =
+            message.split("compiling WGSL module `").nth(1).and_then(|rest| rest.split('`').next());
+        if let Some((name, _hash)) = entry_point.and_then(|entry| entry.rsplit_once('_')) {
+            self.0.lock().unwrap().push(name.to_owned());
         }
     }
 
