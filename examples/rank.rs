@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use matchpyramid::{MatchPyramid, MatchPyramidConfig, Query, Tokenizer, Trainer};
-use paper_corpus::Table;
+use paper_corpus::table::Table;
 use paper_train::DeviceChoice;
 use paper_train::metrics::{MetricError, RankingEvaluation};
 use rand::seq::SliceRandom;
@@ -116,7 +116,7 @@ fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
 fn read(path: &Path) -> Result<Vec<Query>, Box<dyn Error>> {
     let table = Table::read(path)?;
     if let Some(warning) = table.warning() {
-        eprintln!("warning: {}: {warning}", path.display());
+        eprintln!("warning: {warning}");
     }
     let query = table.column("query")?;
     let candidate = table.column("candidate")?;
@@ -129,6 +129,9 @@ fn read(path: &Path) -> Result<Vec<Query>, Box<dyn Error>> {
                 format!("{}: the label must be 0 or 1, but is {:?}", row.place(), cells[label]).into()
             );
         };
+        if cells[query].is_empty() {
+            return Err(format!("{}: the query is empty; each row must repeat its query", row.place()).into());
+        }
         rows.push((&cells[query], &cells[candidate], relevance));
     }
     let queries = Query::group(rows);

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use mhcnn::{Document, Field, Target, Tokenizer};
-use paper_corpus::Table;
+use paper_corpus::table::Table;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -71,7 +71,7 @@ impl Data {
             Some(validation) => (all, validation),
             None => hold_out(all).ok_or_else(|| {
                 format!(
-                    "{}: too few rows share a label to hold some out; give `--validation`",
+                    "{}: its rows are too few, or too alike, to hold a tenth out; give `--validation`",
                     train.display()
                 )
             })?,
@@ -103,7 +103,7 @@ impl Data {
 fn table_at(path: &Path) -> Result<Table> {
     let table = Table::read(path)?;
     if let Some(warning) = table.warning() {
-        eprintln!("warning: {}: {warning}", path.display());
+        eprintln!("warning: {warning}");
     }
     Ok(table)
 }
@@ -147,6 +147,8 @@ impl Layout<'_> {
                 .map(Target::Number)
                 .ok_or(format!("has {cell:?}, which is not a finite number such as 3.5"));
         }
+        // pandas writes the class 1 as "1.0" once a column has had a gap.
+        let cell = cell.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(cell);
         if known.is_some_and(|known| !known.contains(cell)) {
             return Err(format!("has the class {cell:?}, which no training row has"));
         }

@@ -21,6 +21,10 @@ pub use paper_text::{
 pub use read::decode::read_text;
 pub use read::limits::Limits;
 pub use read::reader::Reader;
-pub use read::records::table::{Row, Table};
 pub use segment::{DropReason, HeadingRules, PlacedHeading, Placement, Segmented};
 pub use spreadsheet::spreadsheet_text;
+
+/// CSV and TSV files with any columns.
+pub mod table {
+    pub use crate::read::records::table::{Row, Table};
+}

@@ -8,13 +8,13 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::mixture::{MIXED, Mixture, Unmixed, mixed_line};
 use crate::{Error, Place, Result};
 
 const CHUNK_BYTES: usize = 64 << 10;
 /// Tells the detector to expect Western text. Without it, "naïve" alone is taken for Czech.
 const WESTERN_DOMAIN: &[u8] = b"us";
 const BINARY: &str = "this is a binary file, or UTF-16 without a byte-order mark; save text as UTF-8";
-pub(super) const MIXED: &str = "the text is UTF-8 in places and not in others; save all of it as UTF-8";
 const DAMAGED: &str = "the text has U+FFFD, which stands for something that could not be read";
 
 /// A whole file's text.
@@ -47,7 +47,7 @@ pub(crate) fn decode_keeping_line_ends<'a>(path: &Path, bytes: &'a [u8]) -> Resu
     let (text, _, is_damaged) = encoding.decode(bytes);
     refuse_binary(&text).map_err(refuse)?;
     let warning = warning_of(encoding, bytes);
-    if let Some(line) = warning.as_ref().and_then(|_| mixed_line(bytes)) {
+    if let Some(line) = warning.as_ref().and_then(|_| mixed_line(encoding, bytes)) {
         return Err(Error::invalid(Place::line(path, line), MIXED));
     }
     if is_damaged {
@@ -82,19 +82,6 @@ fn warning_of(encoding: &'static Encoding, bytes: &[u8]) -> Option<String> {
     let name = if encoding == WINDOWS_1252 { "Windows-1252" } else { encoding.name() };
     let is_guess = encoding != UTF_8 && Encoding::for_bom(bytes).is_none();
     is_guess.then(|| format!("the text is not valid UTF-8, and was read as {name}"))
-}
-
-/// The first line that is not UTF-8, if other text plainly is: a whole line, or half of all that is not ASCII.
-/// No one encoding reads both.
-fn mixed_line(bytes: &[u8]) -> Option<usize> {
-    let lines = || bytes.split(|&byte| byte == b'\n');
-    let has_sound_line = lines().any(|line| !line.is_ascii() && std::str::from_utf8(line).is_ok());
-    let sound = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii()).count();
-    let stray = bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count();
-    if !has_sound_line && sound < stray {
-        return None;
-    }
-    lines().position(|line| std::str::from_utf8(line).is_err()).map(|index| index + 1)
 }
 
 fn refuse_binary(text: &str) -> std::result::Result<(), &'static str> {
@@ -163,10 +150,14 @@ impl<'a> DecodedStream<'a> {
         let is_whole = self.read_chunk(&mut sample)? < CHUNK_BYTES;
         let encoding = encoding_of(&sample, is_whole);
         self.warning = warning_of(encoding, &sample);
-        if self.warning.is_some() && mixed_line(&sample).is_some() {
-            return Err(io::Error::new(io::ErrorKind::InvalidData, MIXED));
+        let mut rest = std::mem::replace(&mut self.source, Box::new(io::empty()));
+        if self.warning.is_some() {
+            let mut mixture = Mixture::new(encoding);
+            if mixture.shows_in(&sample, &sample) {
+                return Err(io::Error::new(io::ErrorKind::InvalidData, MIXED));
+            }
+            rest = Box::new(Unmixed { source: rest, mixture });
         }
-        let rest = std::mem::replace(&mut self.source, Box::new(io::empty()));
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder
             .encoding(Some(encoding).filter(|&encoding| encoding != UTF_8))
@@ -277,7 +268,7 @@ mod tests {
         let texts = [
             (WINDOWS_1251, "Это хороший фильм, мне очень понравилось."),
             (SHIFT_JIS, "これは良い映画です。"),
-            (GBK, "这是一部很好的电影。"),
+            (GBK, "这是一部很好的电影。\n谢谢\n我非常喜欢这个故事。"),
         ];
         for (encoding, text) in texts {
             let (read, warning) = text_of(&encoding.encode(text).0);
@@ -292,6 +283,8 @@ mod tests {
         assert_eq!(refusal(mixed), format!("f:3: {MIXED}"));
         assert_eq!(io::read_to_string(DecodedStream::new(&mixed[..])).unwrap_err().to_string(), MIXED);
         assert_eq!(refusal(b"plain\nZo\xC3\xAB\x92s\n"), format!("f:2: {MIXED}"));
+        let late = [&b"caf\xE9\n"[..], &b"plain\n".repeat(50_000), "José\n".as_bytes()].concat();
+        assert_eq!(io::read_to_string(DecodedStream::new(&late[..])).unwrap_err().to_string(), MIXED);
         assert_eq!(refusal(&utf16("Café", u16::to_le_bytes)), format!("f: {BINARY}"));
         assert_eq!(refusal(b"\xFF\xFE\0\0a\0\0\0b\0\0\0"), format!("f: {BINARY}"));
         assert!(refusal(b"\xEF\xBB\xBFCaf\xE9s").contains("damaged UTF-8"));

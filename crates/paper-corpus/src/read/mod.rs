@@ -11,6 +11,7 @@ mod job;
 pub(crate) mod latex;
 pub(crate) mod limits;
 mod markdown;
+mod mixture;
 pub(crate) mod plain_text;
 pub(crate) mod project;
 pub(crate) mod reader;

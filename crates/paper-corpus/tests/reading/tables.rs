@@ -1,6 +1,7 @@
 //! Any table with a header, and the data sets that are written as tables.
 
-use paper_corpus::{Split, Table, iclr, trec, wikiqa};
+use paper_corpus::table::Table;
+use paper_corpus::{Split, iclr, trec, wikiqa};
 
 use crate::Scratch;
 

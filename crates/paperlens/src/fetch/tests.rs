@@ -2,7 +2,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use paper_corpus::{Corpus, Table};
+use paper_corpus::Corpus;
+use paper_corpus::table::Table;
 
 use super::catalogue::{DATA_SETS, DataSet};
 use super::pin::parse_pins;

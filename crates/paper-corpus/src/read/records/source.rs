@@ -3,7 +3,8 @@
 use std::io::{BufRead, Read};
 use std::path::PathBuf;
 
-use crate::read::decode::{DecodedStream, MIXED};
+use crate::read::decode::DecodedStream;
+use crate::read::mixture::MIXED;
 use crate::{Error, Place, Result};
 
 /// A decoded file that knows its current line, and how long one record may be.

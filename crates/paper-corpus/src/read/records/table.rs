@@ -31,7 +31,7 @@ const WRAPPERS: [&str; 2] = ["sep=", "```"];
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("reviews.csv");
 /// std::fs::write(&path, "text;label\n\"Slow; dull\";bad\nWarm, witty;good\n")?;
-/// let table = paper_corpus::Table::read(&path)?;
+/// let table = paper_corpus::table::Table::read(&path)?;
 /// let text = table.column("text")?;
 /// assert_eq!(table.rows()[0].cells()[text], "Slow; dull");
 /// assert_eq!(table.rows()[1].place().line, Some(3));
