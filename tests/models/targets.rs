@@ -185,6 +185,24 @@ fn patience_stops_each_kind_of_run_early() {
     }
 }
 
+fn averaged() -> TrainConfig {
+    config().with_averaging(0.25)
+}
+
+#[test]
+fn averaging_keeps_the_weighted_mean_of_the_validated_models() {
+    let after = |config: TrainConfig| {
+        let (model, history) = fit("numbers", Backend::Fused, Trainer::new(&config)).unwrap();
+        assert_eq!(history.best_step, history.steps());
+        model.fingerprint()
+    };
+    let first = after(config().with_epochs(1));
+    let second = after(config().with_epochs(2));
+    let expected =
+        Vec::from_iter(first.iter().zip(second).map(|(first, second)| 0.25 * first + 0.75 * second));
+    assert_close("outputs", &after(averaged().with_epochs(2)), &expected);
+}
+
 const DOOMED: &str = "PAPERLENS_TEST_DOOMED_RUN";
 const LAST_STEP: usize = 11;
 
@@ -193,7 +211,7 @@ fn fit_with_file(path: &Path, dies: bool) -> (Line, History, Vec<usize>) {
     let kind = path.file_name().unwrap().to_str().unwrap();
     let mut file = CheckpointFile::at(path).every(Duration::ZERO);
     let mut steps = Vec::new();
-    let trainer = Trainer::new(&config()).resuming(file.read().unwrap()).with_checkpoints(&mut file);
+    let trainer = Trainer::new(&averaged()).resuming(file.read().unwrap()).with_checkpoints(&mut file);
     let trainer = trainer.with_progress(|progress| {
         if dies && progress.step == LAST_STEP {
             std::process::abort();
@@ -217,7 +235,7 @@ fn a_killed_run_of_each_kind_resumes_to_the_same_bits() {
         assert!(!child.env(DOOMED, &path).current_dir(&folder).output().unwrap().status.success());
 
         let (resumed, history, steps) = fit_with_file(&path, false);
-        let (unbroken, expected) = fit(kind, Backend::Fused, Trainer::new(&config())).unwrap();
+        let (unbroken, expected) = fit(kind, Backend::Fused, Trainer::new(&averaged())).unwrap();
         assert_eq!(steps, Vec::from_iter(LAST_STEP..=40), "{kind}");
         assert_eq!(resumed.fingerprint(), unbroken.fingerprint(), "{kind}");
         assert_eq!(history.validations, expected.validations, "{kind}");
@@ -229,7 +247,7 @@ fn a_checkpoint_of_another_objective_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("numbers");
     fit_with_file(&path, false);
-    let trainer = Trainer::new(&config()).resuming(CheckpointFile::at(path).read().unwrap());
+    let trainer = Trainer::new(&averaged()).resuming(CheckpointFile::at(path).read().unwrap());
     let refusal = fit("ranking", Backend::Fused, trainer).unwrap_err().to_string();
     assert!(refusal.ends_with(r#"`objective.kind` was "numbers" and is now "ranking""#), "{refusal}");
 }

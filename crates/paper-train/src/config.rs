@@ -54,6 +54,15 @@ pub struct TrainConfig {
     pub select: Selection,
     /// Stop after this many validations without a better score; 0 never stops early.
     pub patience: usize,
+    /// Above 0, what is validated and kept is a running mean of the weights, which is steadier than the weights
+    /// themselves. At each validation the mean keeps this share of itself, and takes the rest from the model.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub averaging: f64,
+}
+
+/// Stored runs are known by their settings, so one that was added later is left out while it is off.
+fn is_zero(value: &f64) -> bool {
+    *value == 0.0
 }
 
 impl Default for TrainConfig {
@@ -66,6 +75,7 @@ impl Default for TrainConfig {
             validate_every: 50,
             select: Selection::Accuracy,
             patience: 0,
+            averaging: 0.0,
         }
     }
 }
@@ -130,6 +140,12 @@ impl TrainConfig {
         Self { patience, ..self }
     }
 
+    /// Sets [`averaging`](Self::averaging).
+    #[must_use]
+    pub fn with_averaging(self, averaging: f64) -> Self {
+        Self { averaging, ..self }
+    }
+
     /// Names the first setting that is out of range.
     pub fn check(&self) -> Result<(), Error> {
         let counts = [
@@ -139,6 +155,10 @@ impl TrainConfig {
         ];
         if let Some((name, _)) = counts.into_iter().find(|&(_, count)| count == 0) {
             return Err(Error::Setting { name, cause: "must be at least 1, but is 0".into() });
+        }
+        if !(0.0..1.0).contains(&self.averaging) {
+            let cause = format!("must be at least 0 and less than 1, but is {}", self.averaging);
+            return Err(Error::Setting { name: "averaging", cause });
         }
         let sizes = [("learning_rate", self.learning_rate), ("clip_norm", self.clip_norm)];
         match sizes.into_iter().find(|&(_, size)| !(size > 0.0 && size.is_finite())) {

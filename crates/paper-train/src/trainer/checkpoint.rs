@@ -31,6 +31,7 @@ pub struct Checkpoint {
     header: Header,
     best: Named,
     weights: Named,
+    average: Named,
     means: Named,
     squares: Named,
     order: Vec<u32>,
@@ -74,8 +75,13 @@ impl Checkpoint {
     /// Puts it in the field `name` and the tensors `{name}.*`. Write the file at
     /// [`Precision::F32`](crate::Precision::F32), or the run will not go on exactly.
     pub fn store(self, name: &str, file: &mut ModelFile) -> Result<(), ModelFileError> {
-        let groups =
-            [("best", self.best), ("weights", self.weights), ("mean", self.means), ("square", self.squares)];
+        let groups = [
+            ("best", self.best),
+            ("average", self.average),
+            ("weights", self.weights),
+            ("mean", self.means),
+            ("square", self.squares),
+        ];
         groups.into_iter().for_each(|(group, tensors)| file.put_tensors(&format!("{name}.{group}"), tensors));
         let shape = [self.order.len()];
         let order = (shape != [0]).then(|| ("order".to_owned(), TensorData::new(self.order, shape)));
@@ -85,12 +91,12 @@ impl Checkpoint {
 
     /// Takes out what [`store`](Self::store) put in.
     pub fn load(name: &str, file: &mut ModelFile) -> Result<Self, ModelFileError> {
-        let [best, weights, means, squares] =
-            ["best", "weights", "mean", "square"].map(|group| file.take_tensors(&format!("{name}.{group}")));
+        let [best, average, weights, means, squares] = ["best", "average", "weights", "mean", "square"]
+            .map(|group| file.take_tensors(&format!("{name}.{group}")));
         let order = file.take_tensors(name).remove("order").map_or(Ok(Vec::new()), TensorData::try_into_vec);
         let order =
             order.map_err(|_| ModelFileError::damaged(format!("`{name}.order` is not of whole numbers")))?;
-        Ok(Self { header: file.take(name)?, best, weights, means, squares, order })
+        Ok(Self { header: file.take(name)?, best, weights, average, means, squares, order })
     }
 
     pub(super) fn of<C: Course>(run: &Run<C>, setup: &Setup, finished: bool) -> Result<Self, Error> {
@@ -103,10 +109,10 @@ impl Checkpoint {
             losses: run.losses.clone(),
             adam_steps: BTreeMap::new(),
         };
-        let [weights, means, squares] = Default::default();
+        let [weights, average, means, squares] = Default::default();
         let best = run.best.as_ref().map(weights_of::<C>).unwrap_or_default();
         require_finite(run.history.best_step, "largest weight", &best)?;
-        let mut this = Self { header, best, weights, means, squares, order: Vec::new() };
+        let mut this = Self { header, best, weights, average, means, squares, order: Vec::new() };
         if finished {
             return Ok(this);
         }
@@ -118,6 +124,7 @@ impl Checkpoint {
                 this.header.adam_steps.insert(parameter.name, *steps);
             }
         }
+        this.average = run.average.as_ref().map(weights_of::<C>).unwrap_or_default();
         require_finite(run.step, "largest weight", &this.weights)?;
         require_finite(run.step, "largest squared gradient", &this.squares)?;
         Ok(Self { order: run.order.iter().map(|&at| at as u32).collect(), ..this })
@@ -130,6 +137,9 @@ impl Checkpoint {
             run.best = Some(with_weights::<C>(&run.model, self.best)?);
         }
         if !self.header.finished {
+            if setup.config.averaging > 0.0 && run.best.is_some() {
+                run.average = Some(with_weights::<C>(&run.model, self.average)?);
+            }
             run.model = with_weights::<C>(&run.model, self.weights)?.train();
             for parameter in Parameter::all_of::<C>(&run.model) {
                 let Some(&steps) = self.header.adam_steps.get(&parameter.name) else { continue };

@@ -18,7 +18,8 @@ const GPU_LOOKAHEAD: usize = 15;
 /// One run of Adam with clipping by the global norm, which validates every few updates and keeps the best model.
 ///
 /// On the CPU the same seed gives the same model, with any number of threads, and whether or not the run
-/// was resumed. The [crate's page](crate) has an example.
+/// was resumed. Adam and the loss use the fused kernels where the device has them, whatever the model's
+/// layers use. The [crate's page](crate) has an example.
 #[must_use = "nothing is trained until `fit` is called"]
 pub struct Trainer<'a> {
     config: TrainConfig,
@@ -160,7 +161,7 @@ impl<'a> Trainer<'a> {
             }
             let losses = run.read()?;
             run.history.update_time = run.history.update_time.saturating_add(started.elapsed());
-            let result = validates.then(|| run.validate(course, config.select, limit)).transpose()?;
+            let result = validates.then(|| run.validate(course, config, limit)).transpose()?;
             for (step, loss) in losses {
                 (self.report)(Progress {
                     step,

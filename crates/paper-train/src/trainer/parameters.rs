@@ -81,6 +81,14 @@ pub(super) fn with_weights<C: Course>(model: &C::Model, mut weights: Named) -> R
     }
 }
 
+/// `latest` with each weight moved `share` of the way to that of `earlier`. It has no autodiff.
+pub(super) fn blend<C: Course>(earlier: &C::Model, latest: &C::Model, share: f64) -> C::Model {
+    let pairs = Parameter::all_of::<C>(earlier).into_iter().zip(Parameter::all_of::<C>(latest));
+    let between =
+        |(old, new): (Parameter, Parameter)| (new.id, (old.values - new.values.clone()) * share + new.values);
+    latest.valid().map(&mut Replace(pairs.map(between).collect()))
+}
+
 struct List {
     path: Vec<String>,
     found: Vec<Parameter>,

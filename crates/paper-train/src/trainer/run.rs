@@ -7,7 +7,8 @@ use burn::tensor::{Gradients, Tensor, Transaction};
 
 use super::course::{Course, finite};
 use super::feed::Update;
-use crate::{Adam, BufferLimit, Error, History, Selection, TrainConfig, Validation};
+use super::parameters::blend;
+use crate::{Adam, BufferLimit, Error, History, TrainConfig, Validation};
 
 /// Everything that the rest of a run depends on, besides its examples and settings.
 pub(super) struct Run<C: Course> {
@@ -17,6 +18,8 @@ pub(super) struct Run<C: Course> {
     pub step: usize,
     pub order: Arc<Vec<usize>>,
     pub best: Option<C::Model>,
+    /// The running mean of the weights, from the first validation on, if the settings ask for one.
+    pub average: Option<C::Model>,
     pub history: History,
     /// The losses since the last validation.
     pub losses: Vec<f64>,
@@ -32,6 +35,7 @@ impl<C: Course> Run<C> {
             step: 0,
             order: Arc::new((0..examples).collect()),
             best: None,
+            average: None,
             history: History::default(),
             losses: Vec::new(),
             unread: Vec::new(),
@@ -76,15 +80,21 @@ impl<C: Course> Run<C> {
     pub fn validate(
         &mut self,
         course: &C,
-        select: Selection,
+        config: &TrainConfig,
         limit: BufferLimit,
     ) -> Result<Validation, Error> {
         let losses = std::mem::take(&mut self.losses);
         let train_loss = losses.iter().sum::<f64>() / losses.len() as f64;
         let unmeasured = Validation::unmeasured(self.step, train_loss);
-        let validation = course.validate(&self.model, select, limit, unmeasured)?;
-        if self.history.add(validation, select) {
-            self.best = Some(self.model.valid());
+        if config.averaging > 0.0 {
+            let earlier = self.average.as_ref();
+            let average = earlier.map(|earlier| blend::<C>(earlier, &self.model, config.averaging));
+            self.average = Some(average.unwrap_or_else(|| self.model.valid()));
+        }
+        let candidate = self.average.as_ref().unwrap_or(&self.model);
+        let validation = course.validate(candidate, config.select, limit, unmeasured)?;
+        if self.history.add(validation, config.select) {
+            self.best = Some(candidate.valid());
         }
         Ok(validation)
     }
