@@ -83,7 +83,7 @@ impl Default for TrainConfig {
 impl TrainConfig {
     /// Settings that follow the number of training examples: up to 20 passes, two validations in each, and a
     /// stop after two passes, or 450 updates if that is more, without gain. A small set gets smaller batches
-    /// and more passes.
+    /// and more passes. The weights are averaged.
     pub fn for_examples(count: usize) -> Self {
         let batch_size = (count / 32).clamp(4, 32);
         let updates_in_pass = count.div_ceil(batch_size).max(1);
@@ -94,6 +94,7 @@ impl TrainConfig {
             learning_rate: 2e-3,
             validate_every,
             patience: 450usize.div_ceil(validate_every).max(4),
+            averaging: 0.7,
             ..Self::default()
         }
     }

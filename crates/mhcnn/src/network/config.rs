@@ -74,20 +74,25 @@ pub struct HierarchyConfig {
 
 impl HierarchyConfig {
     /// Settings for these fields that suit a few hundred to some tens of thousands of documents.
+    ///
+    /// With a field of many sentences the network is narrower, since it has far more words to read, and both
+    /// paths are held back, since a long document is easily learned by heart.
     pub fn new(fields: impl IntoIterator<Item = Field>) -> Self {
+        let fields = Vec::from_iter(fields);
+        let is_long = fields.iter().any(|field| field.kind == FieldKind::Text);
         Self {
-            fields: fields.into_iter().collect(),
+            fields,
             tokenizer: Tokenizer::General,
             embedding: 64,
             embedding_deviation: 0.1,
-            filters: 48,
-            widths: vec![1, 3],
+            filters: if is_long { 48 } else { 100 },
+            widths: if is_long { vec![1, 3] } else { vec![1, 2, 3] },
             pooling: PoolingKind::Max,
             join: Join::SideBySide,
             lengths: true,
             phrases: 100_000,
             direct_share: 0.6,
-            direct_pace: 10.0,
+            direct_pace: if is_long { 10.0 } else { 20.0 },
             word_vocabulary: 30_000,
             name_vocabulary: 20_000,
             min_count: 2,
@@ -95,7 +100,7 @@ impl HierarchyConfig {
             max_sentences: 300,
             max_names: 7,
             dropout: 0.5,
-            word_dropout: 0.1,
+            word_dropout: if is_long { 0.1 } else { 0.0 },
             sentence_dropout: 0.0,
             phrase_dropout: 0.0,
             balanced: false,
