@@ -38,7 +38,7 @@ pub(crate) struct Clipping {
 pub(crate) trait Clipped {
     /// Moves a parameter by gradient number `index`. Its values and moments have that gradient's precision.
     fn update(
-        &self,
+        &mut self,
         index: usize,
         value: Tensor<1>,
         moments: Moments,

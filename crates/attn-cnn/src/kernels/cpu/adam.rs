@@ -22,11 +22,16 @@ pub(crate) fn clip(gradients: &[Tensor<1>], largest: f64) -> Option<Clipping> {
     let norm = gradients.iter().map(sum_of_squares).sum::<f64>().sqrt();
     let scale = (largest / (norm + NORM_EPSILON)).min(1.0) as f32;
     let norm = Tensor::from_data([norm as f32], (&device, DType::F32));
-    Some(Clipping { norm, gradients: Box::new(Scaled { gradients, scale }) })
+    Some(Clipping {
+        norm,
+        gradients: Box::new(Scaled { gradients: gradients.into_iter().map(Some).collect(), scale }),
+    })
 }
 
 struct Scaled {
-    gradients: Vec<FlexTensor>,
+    /// Each is freed as it is used. Freed together, large ones go back to the system, and every step then pays
+    /// for their pages again.
+    gradients: Vec<Option<FlexTensor>>,
     scale: f32,
 }
 
@@ -58,7 +63,7 @@ fn sum_of_squares(gradient: &FlexTensor) -> f64 {
 
 impl Clipped for Scaled {
     fn update(
-        &self,
+        &mut self,
         index: usize,
         value: Tensor<1>,
         moments: Moments,
@@ -66,11 +71,12 @@ impl Clipped for Scaled {
     ) -> (Tensor<1>, Moments) {
         let [mut value, mut mean, mut square] = [value, moments.mean, moments.square]
             .map(|tensor| owned(tensor).expect("a parameter and its moments are on the gradient's device"));
+        let gradient = self.gradients[index].take().expect("a parameter is updated once");
         let pieces = (
             value.storage_mut::<f32>().par_chunks_mut(PIECE),
             mean.storage_mut::<f32>().par_chunks_mut(PIECE),
             square.storage_mut::<f32>().par_chunks_mut(PIECE),
-            self.gradients[index].storage::<f32>().par_chunks(PIECE),
+            gradient.storage::<f32>().par_chunks(PIECE),
         );
         pieces.into_par_iter().for_each(|(values, means, squares, gradients)| {
             Arch::new().dispatch(

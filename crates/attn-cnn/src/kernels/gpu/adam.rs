@@ -57,7 +57,7 @@ struct Scaled {
 impl Clipped for Scaled {
     /// The moments change in place. The values do not, because the best model so far may share them.
     fn update(
-        &self,
+        &mut self,
         index: usize,
         value: Tensor<1>,
         moments: Moments,

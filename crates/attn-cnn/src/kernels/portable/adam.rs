@@ -23,7 +23,7 @@ struct Scaled {
 
 impl Clipped for Scaled {
     fn update(
-        &self,
+        &mut self,
         index: usize,
         value: Tensor<1>,
         moments: Moments,
