@@ -1,18 +1,21 @@
 //! The cryptography behind https: Graviola, which needs no C compiler, on the architectures that it serves.
 
-use ureq::tls::TlsConfig;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(super) fn config() -> TlsConfig {
-    TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(rustls_graviola::default_provider().into())
-        .build()
+    let config = TlsConfig::builder().root_certs(roots());
+    // Elsewhere the manifest turns on ureq's own provider.
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    let config = config.unversioned_rustls_crypto_provider(rustls_graviola::default_provider().into());
+    config.build()
 }
 
-/// Here the manifest turns on ureq's own provider.
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-pub(super) fn config() -> TlsConfig {
-    TlsConfig::default()
+/// The system's certificates, or those of `SSL_CERT_FILE` and `SSL_CERT_DIR`, for a proxy or a mirror with an
+/// authority of its own; and Mozilla's, for a system that has none.
+fn roots() -> RootCerts {
+    let system = rustls_native_certs::load_native_certs().certs;
+    let all = system.iter().chain(webpki_root_certs::TLS_SERVER_ROOT_CERTS);
+    all.map(|certificate| Certificate::from_der(certificate).to_owned()).into()
 }
 
 /// Whether the processor has the instructions without which Graviola panics.
