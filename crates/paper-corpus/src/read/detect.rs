@@ -19,6 +19,7 @@ pub(super) enum Document {
     /// A file, a folder or an archive.
     Latex,
     Markdown,
+    Pdf,
     Tei,
     PlainText,
 }
@@ -33,12 +34,21 @@ pub(super) enum Format {
 /// PyMuPDF's Markdown keeps the PDF's lines and marks few of its headings, so it is read as plain text.
 const PAGE_BREAK: &str = "\n\n\n-----\n\n";
 
-const SUPPORTED: &str = "expected LaTeX, Markdown, plain text, TEI, JSON, CSV or TSV";
+const SUPPORTED: &str = "expected PDF, LaTeX, Markdown, plain text, TEI, JSON, CSV or TSV";
 const NO_COLUMNS: &str = "no header row names a `title` or an `abstract` column; a table of papers needs one, and \
     may have `id`, `authors` and `decision`";
 
+/// Viewers allow a kilobyte before the signature, and downloads leave things there. Text may only quote it.
+fn is_pdf(path: &Path, bytes: &[u8]) -> bool {
+    let start = memchr::memmem::find(&bytes[..bytes.len().min(1024)], b"%PDF-");
+    start.is_some_and(|start| bytes[..start].trim_ascii().is_empty() || extension(path) == "pdf")
+}
+
 /// The format of a file that starts with `bytes`, or why it cannot be read.
 pub(super) fn format(path: &Path, bytes: &[u8]) -> Result<Format, String> {
+    if is_pdf(path, bytes) {
+        return Ok(Format::Document(Document::Pdf));
+    }
     refuse_foreign(bytes)?;
     if project::is_archive(bytes) {
         return Ok(Format::Document(Document::Latex));

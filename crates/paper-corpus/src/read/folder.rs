@@ -63,7 +63,7 @@ enum Kind {
     Project,
     /// A paper in another format, a corpus file, or a folder of them.
     Papers,
-    /// A file that is not read, but may be a paper as well as a figure; or a folder of them.
+    /// A PDF or an office file, which may be a figure as well as a paper; or a folder of them.
     Foreign,
     Other,
 }

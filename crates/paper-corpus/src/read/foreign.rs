@@ -1,16 +1,14 @@
 //! Kinds of file that are not read, and what to do with each.
 
-const PDF: &str = "this is a PDF, which is not read directly; convert it to Markdown with Docling \
-    (`docling paper.pdf`) or Marker, or to TEI with GROBID, and pass that file";
 const OFFICE: &str = "this is an office document, which is not read directly; save a table as CSV, or convert \
     a paper to Markdown (`pandoc paper.docx -o paper.md`)";
 
 /// How files that cannot be read begin, and what to say of them.
 const SIGNATURES: &[(&[u8], &str)] = &[
-    (b"%PDF-", PDF),
+    (b"%PDF-", "this is a PDF, where a table is expected; export the table as CSV"),
     (b"\xD0\xCF\x11\xE0", OFFICE),
     (b"{\\rtf", OFFICE),
-    (b"%!PS", "this is PostScript; convert it to PDF with ps2pdf, and that to Markdown with Docling"),
+    (b"%!PS", "this is PostScript; convert it to PDF with ps2pdf"),
     (b"\x89PNG", "this is an image, not a paper"),
     (b"\xFF\xD8\xFF", "this is an image, not a paper"),
     (b"\xFD7zXZ", "this is an xz archive; unpack it, or pack it as .tar.gz or .zip"),

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::detect::{self, Document, Format};
 use super::files::{self, HEAD_BYTES, paper_id};
 use super::reader::Reader;
-use super::{markdown, plain_text, science_parse, tei};
+use super::{markdown, pdf, plain_text, science_parse, tei};
 use crate::datasets::{aapr, peerread};
 use crate::read::decode::{decode, unpasted};
 use crate::read::latex;
@@ -107,6 +107,7 @@ impl Reader {
                 let project = Project::from_bytes(path, &bytes, &self.limits)?;
                 return latex::outline(&project, &self.limits);
             }
+            (Document::Pdf, bytes) => return pdf::outline(path, bytes, &self.limits),
             (_, None) => self.bounded_file(path)?.into(),
             (_, Some(bytes)) => bytes,
         };

@@ -6,7 +6,7 @@
 pub struct Limits {
     /// Bytes of text in one paper, included files counted each time they are read.
     pub text_bytes: usize,
-    /// Bytes unpacked from one archive.
+    /// Bytes unpacked from one archive, and bytes of one PDF file.
     pub unpacked_bytes: usize,
     /// Members of one archive.
     pub archive_members: usize,
@@ -16,6 +16,12 @@ pub struct Limits {
     pub group_depth: usize,
     /// Bytes that macro expansion may produce in one paper.
     pub expansion_bytes: usize,
+    /// Pages of one PDF.
+    pub pdf_pages: usize,
+    /// Bytes decoded from one PDF's streams. Images are not decoded.
+    pub pdf_decoded_bytes: usize,
+    /// Pieces of text that one PDF draws. A page of prose has one to five thousand.
+    pub pdf_spans: usize,
 }
 
 impl Default for Limits {
@@ -27,6 +33,9 @@ impl Default for Limits {
             include_depth: 32,
             group_depth: 256,
             expansion_bytes: 64 << 20,
+            pdf_pages: 2_000,
+            pdf_decoded_bytes: 512 << 20,
+            pdf_spans: 5_000_000,
         }
     }
 }

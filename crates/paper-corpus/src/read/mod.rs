@@ -12,6 +12,7 @@ pub(crate) mod latex;
 pub(crate) mod limits;
 mod markdown;
 mod mixture;
+mod pdf;
 pub(crate) mod plain_text;
 pub(crate) mod project;
 pub(crate) mod reader;

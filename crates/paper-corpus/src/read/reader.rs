@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::{Error, HeadingRules, Limits, Place, Result};
 
-/// Reads LaTeX, Markdown, plain text, TEI, Science Parse, PeerRead, AAPR, tables and corpus files.
+/// Reads PDF, LaTeX, Markdown, plain text, TEI, Science Parse, PeerRead, AAPR, tables and corpus files.
 ///
 /// A file's content decides its format, and its extension breaks ties.
 ///

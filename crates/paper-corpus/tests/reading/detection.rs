@@ -53,7 +53,7 @@ fn ids_lose_only_known_extensions() {
 #[test]
 fn unreadable_files_say_what_to_do() {
     let cases: [(&str, &[u8], &str); 7] = [
-        ("a.tex", b"%PDF-1.5\n", "convert it to Markdown with Docling"),
+        ("a.tex", b"%PDF-1.5\n", "this PDF is damaged"),
         ("a.docx", b"PK\x03\x04....[Content_Types].xml", "office document"),
         ("a.png", b"\x89PNG\r\n", "an image"),
         ("a.txt", b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0", "a binary file"),
@@ -83,7 +83,10 @@ fn a_folder_is_one_project_or_many_papers() {
     assert_eq!(scratch.outcomes(&reader, "many/one"), ["one"]);
     let found = scratch.outcomes(&reader, "many");
     assert_eq!(found[..3], ["one", "three", "two"]);
-    assert!(found.len() == 4 && found[3].starts_with("many/unconverted.pdf: this is a PDF"), "{found:?}");
+    assert!(
+        found.len() == 4 && found[3].starts_with("many/unconverted.pdf: this PDF is damaged"),
+        "{found:?}"
+    );
     scratch.write("study/paper/main.tex", latex("T"));
     scratch.write("study/slides/main.tex", latex("T"));
     assert_eq!(scratch.outcomes(&reader, "study"), ["study"]);

@@ -40,7 +40,7 @@ fn a_bad_paper_is_named_and_the_rest_are_printed() {
         ["They gather.", "no abstract found"]
     );
     assert!(
-        messages.contains("error: scan.pdf: this is a PDF")
+        messages.contains("error: scan.pdf: this PDF is damaged")
             && messages.contains("warning: note: no abstract found")
     );
 }

@@ -123,8 +123,7 @@ impl<'a> Unpacker<'a> {
             } else if is_tar {
                 return self.tar(self.counted(whole));
             } else if is_pdf {
-                let advice =
-                    "holds a PDF, not LaTeX; convert it with GROBID or Docling and read their output";
+                let advice = "holds a PDF, not LaTeX; unpack it and pass the PDF";
                 return Err(io::Error::new(io::ErrorKind::Unsupported, advice));
             } else {
                 return self.keep("paper.tex".to_owned(), self.counted(whole)).map(drop);

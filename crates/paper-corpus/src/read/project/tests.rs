@@ -132,7 +132,7 @@ fn a_bad_archive_names_its_cause() {
             message(&bytes[..bytes.len() / 2]).starts_with("download: the archive is damaged or cut short")
         );
     }
-    assert!(message(&gzip(b"%PDF-1.5")).contains("GROBID"));
+    assert!(message(&gzip(b"%PDF-1.5")).contains("pass the PDF"));
 }
 
 #[test]
