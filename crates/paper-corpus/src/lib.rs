@@ -21,7 +21,9 @@ pub use paper_text::{
 pub use read::decode::read_text;
 pub use read::limits::Limits;
 pub use read::reader::Reader;
-pub use segment::{DropReason, HeadingRules, PlacedHeading, Placement, Segmented};
+pub use segment::{
+    Citation, DropReason, Entry, FullText, HeadingRules, PlacedHeading, Placement, Segmented, Sentence,
+};
 pub use spreadsheet::spreadsheet_text;
 
 /// CSV and TSV files with any columns.

@@ -11,7 +11,7 @@ use crate::Section;
 use crate::read::markdown;
 use crate::read::records::header::Header;
 use crate::read::records::json::Layout;
-use crate::read::{latex, project};
+use crate::read::{jats, latex, project};
 
 /// A format that holds one paper.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,12 +21,15 @@ pub(super) enum Document {
     Markdown,
     Pdf,
     Tei,
+    Jats,
     PlainText,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Format {
     Document(Document),
+    /// Any number of JATS articles in one file.
+    Articles,
     Json(Layout),
     Table(Header),
 }
@@ -34,7 +37,7 @@ pub(super) enum Format {
 /// PyMuPDF's Markdown keeps the PDF's lines and marks few of its headings, so it is read as plain text.
 const PAGE_BREAK: &str = "\n\n\n-----\n\n";
 
-const SUPPORTED: &str = "expected PDF, LaTeX, Markdown, plain text, TEI, JSON, CSV or TSV";
+const SUPPORTED: &str = "expected PDF, LaTeX, Markdown, plain text, TEI, JATS, JSON, CSV or TSV";
 const NO_COLUMNS: &str = "no header row names a `title` or an `abstract` column; a table of papers needs one, and \
     may have `id`, `authors` and `decision`";
 
@@ -70,8 +73,17 @@ pub(super) fn format(path: &Path, bytes: &[u8]) -> Result<Format, String> {
         if ["<tei>", "<tei ", "<tei\n", "<teiheader", ":teiheader"].iter().any(|tag| lower.contains(tag)) {
             return Ok(Format::Document(Document::Tei));
         }
+        if jats::looks_like_jats(&lower) {
+            return Ok(if jats::is_set(&lower) {
+                Format::Articles
+            } else {
+                Format::Document(Document::Jats)
+            });
+        }
         if ["<?xml", "<!doctype", "<html"].iter().any(|start| lower.trim_start().starts_with(start)) {
-            return Err("this XML or HTML is not TEI; convert it to Markdown with Docling or Pandoc".into());
+            return Err(
+                "this XML or HTML is not TEI or JATS; convert it to Markdown with Docling or Pandoc".into()
+            );
         }
     }
     let is_text = |field: &Field| matches!(field, Field::Section(Section::Title | Section::Abstract));
@@ -100,8 +112,8 @@ pub(super) fn format(path: &Path, bytes: &[u8]) -> Result<Format, String> {
         Document::Markdown
     } else if named(&["json"]) {
         return Ok(Format::Json(Layout::Lines));
-    } else if named(&["xml", "tei"]) {
-        return Err(format!("this is not TEI; {SUPPORTED}"));
+    } else if named(&["xml", "tei", "nxml", "jats"]) {
+        return Err(format!("this is not TEI or JATS; {SUPPORTED}"));
     } else if spreadsheet {
         return Err(NO_COLUMNS.into());
     } else {

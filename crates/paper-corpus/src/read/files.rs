@@ -12,8 +12,8 @@ pub(crate) const HEAD_BYTES: usize = 64 << 10;
 /// The extensions of files that may hold papers.
 #[rustfmt::skip]
 const EXTENSIONS: &[&str] = &[
-    "tex", "ltx", "latex", "md", "markdown", "mmd", "txt", "text", "xml", "tei", "json", "jsonl", "ndjson", "csv",
-    "tsv", "gz", "tgz", "tar", "zip",
+    "tex", "ltx", "latex", "md", "markdown", "mmd", "txt", "text", "xml", "tei", "nxml", "jats", "json", "jsonl",
+    "ndjson", "csv", "tsv", "gz", "tgz", "tar", "zip",
 ];
 
 /// Opens a file, and reads the bytes that decide its format.

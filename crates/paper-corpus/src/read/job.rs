@@ -11,14 +11,14 @@ use serde_json::Value;
 use super::detect::{self, Document, Format};
 use super::files::{self, HEAD_BYTES, paper_id};
 use super::reader::Reader;
-use super::{markdown, pdf, plain_text, science_parse, tei};
+use super::{jats, markdown, pdf, plain_text, science_parse, tei};
 use crate::datasets::{aapr, peerread};
 use crate::read::decode::{decode, unpasted};
 use crate::read::latex;
 use crate::read::project::Project;
 use crate::read::records::{Source, json, rows};
 use crate::segment::outline::Outline;
-use crate::{Error, Paper, Place, Result, Section, Segmented};
+use crate::{Error, FullText, Paper, Place, Result, Section, Segmented};
 
 const MISSING_ID: &str = "the paper has no `id`";
 
@@ -31,6 +31,12 @@ pub(super) enum Job<'a> {
         format: Document,
         bytes: Option<Cow<'a, [u8]>>,
         warning: Option<String>,
+    },
+    /// One of the articles in a file, which was read whole.
+    Article {
+        place: Place,
+        id: String,
+        outline: Box<Outline>,
     },
     /// A JSON record, and whether it is the only one in its file.
     Json {
@@ -78,6 +84,7 @@ impl Reader {
                 let job = Job::Document { path: path.into(), format, bytes: hold(content)?, warning: None };
                 Box::new(std::iter::once(Ok(job)))
             }
+            Format::Articles => self.article_jobs(path, content)?,
             Format::Json(layout) => {
                 let mut records = json::records(source(content), layout).enumerate().peekable();
                 Box::new(std::iter::from_fn(move || {
@@ -98,14 +105,31 @@ impl Reader {
         Ok(Box::new(jobs))
     }
 
+    /// A lone article is named after its file, and one of several by its own id.
+    fn article_jobs<'a>(&self, path: &Path, content: impl Read) -> Result<Jobs<'a>> {
+        let bytes = self.bounded(path, content)?;
+        let decoded = decode(path, &bytes)?;
+        let articles = jats::articles(&decoded.text, path, &self.limits)?;
+        let is_alone = articles.len() == 1;
+        let jobs = articles.into_iter().zip(1..).map(|((own, mut outline), number)| {
+            let id = if is_alone { Some(paper_id(path)) } else { own };
+            let id = id.unwrap_or_else(|| format!("{}-{number}", paper_id(path)));
+            outline.warnings.extend(decoded.warning.clone());
+            Ok(Job::Article { place: Place::file(path), id, outline: Box::new(outline) })
+        });
+        Ok(Box::new(jobs.collect::<Vec<_>>().into_iter()))
+    }
+
+    fn project_outline(&self, project: &Project) -> Result<Outline> {
+        let read = if self.keeps_full_text { latex::outline_with_bibliography } else { latex::outline };
+        jats::in_package(project, &self.limits).unwrap_or_else(|| read(project, &self.limits))
+    }
+
     fn outline(&self, path: &Path, format: Document, bytes: Option<Cow<[u8]>>) -> Result<Outline> {
         let bytes = match (format, bytes) {
-            (Document::Latex, None) => {
-                return latex::outline(&Project::open(path, &self.limits)?, &self.limits);
-            }
+            (Document::Latex, None) => return self.project_outline(&Project::open(path, &self.limits)?),
             (Document::Latex, Some(bytes)) => {
-                let project = Project::from_bytes(path, &bytes, &self.limits)?;
-                return latex::outline(&project, &self.limits);
+                return self.project_outline(&Project::from_bytes(path, &bytes, &self.limits)?);
             }
             (Document::Pdf, bytes) => return pdf::outline(path, bytes, &self.limits),
             (_, None) => self.bounded_file(path)?.into(),
@@ -116,6 +140,7 @@ impl Reader {
         let mut outline = match format {
             Document::Markdown => markdown::outline(&unpasted(&decoded.text), path, &self.limits)?,
             Document::Tei => tei::outline(&decoded.text, path, &self.limits)?,
+            Document::Jats => jats::outline(&decoded.text, path, &self.limits)?,
             _ => plain_text::outline(&unpasted(&decoded.text)),
         };
         outline.warnings.extend(decoded.warning);
@@ -124,7 +149,9 @@ impl Reader {
 
     /// Segments one paper's source. A source with no text is an error, since rating it would mislead.
     pub(crate) fn segment_source(&self, id: String, outline: Outline, place: &Place) -> Result<Segmented> {
-        with_text(crate::segment::segment(id, outline, &self.rules), place)
+        let segment =
+            if self.keeps_full_text { crate::segment::segment_in_full } else { crate::segment::segment };
+        with_text(segment(id, outline, &self.rules), place)
     }
 
     fn json_paper(&self, record: &json::Record, alone: bool) -> Result<Segmented> {
@@ -191,12 +218,23 @@ impl Job<'_> {
             Self::Document { bytes, .. } => bytes.as_ref().map_or(0, |bytes| bytes.len()),
             Self::Json { record, .. } => record.text.len(),
             Self::Row { row, .. } => row.fields.text_bytes(),
-            Self::PeerRead(_) => 0,
+            Self::Article { .. } | Self::PeerRead(_) => 0,
         }
     }
 
     pub fn run(self, reader: &Reader) -> Result<(Place, Segmented)> {
+        let (place, mut segmented) = self.read(reader)?;
+        if reader.keeps_full_text && segmented.full_text.is_none() {
+            segmented.full_text = Some(FullText::of_sections(&segmented.paper));
+        }
+        Ok((place, segmented))
+    }
+
+    fn read(self, reader: &Reader) -> Result<(Place, Segmented)> {
         match self {
+            Self::Article { place, id, outline } => {
+                reader.segment_source(id, *outline, &place).map(|paper| (place, paper))
+            }
             Self::Document { path, format, bytes, warning } => {
                 let (place, mut outline) = (Place::file(&path), reader.outline(&path, format, bytes)?);
                 outline.warnings.extend(warning);
@@ -226,6 +264,6 @@ impl Job<'_> {
 impl Segmented {
     /// A paper that came already divided into sections.
     pub(crate) fn bare(paper: Paper) -> Self {
-        Self { paper, headings: Vec::new(), warnings: Vec::new() }
+        Self { paper, headings: Vec::new(), warnings: Vec::new(), full_text: None }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::{Error, HeadingRules, Limits, Place, Result};
 
-/// Reads PDF, LaTeX, Markdown, plain text, TEI, Science Parse, PeerRead, AAPR, tables and corpus files.
+/// Reads PDF, LaTeX, Markdown, plain text, TEI, JATS, Science Parse, PeerRead, AAPR, tables and corpus files.
 ///
 /// A file's content decides its format, and its extension breaks ties.
 ///
@@ -22,6 +22,7 @@ use crate::{Error, HeadingRules, Limits, Place, Result};
 pub struct Reader {
     pub(crate) limits: Limits,
     pub(crate) rules: Arc<HeadingRules>,
+    pub(crate) keeps_full_text: bool,
 }
 
 impl Reader {
@@ -35,6 +36,24 @@ impl Reader {
     #[must_use]
     pub fn with_rules(self, rules: HeadingRules) -> Self {
         Self { rules: Arc::new(rules), ..self }
+    }
+
+    /// Also keeps each paper's [`FullText`](crate::FullText): its appendices, its bibliography, and each
+    /// sentence's page and citations. The seven sections stay the same.
+    ///
+    /// ```
+    /// let source = b"# Tides\n\n## Introduction\n\nTides repeat [1].\n\n\
+    ///     ## References\n\n[1] A. Example. The Moon. 1999.\n\n## Appendix\n\nHere are the tables.";
+    /// let read = paper_corpus::Reader::default().with_full_text().read_bytes("tides.md", source)?;
+    /// let full = read.full_text.expect("it was asked for");
+    /// assert_eq!(full.sentences[0].citations[0].printed, "[1]");
+    /// assert_eq!(full.bibliography[0].year, Some(1999));
+    /// assert_eq!(full.appendices().count(), 1);
+    /// # Ok::<(), paper_corpus::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_full_text(self) -> Self {
+        Self { keeps_full_text: true, ..self }
     }
 
     /// All of `source`, unless it is more than one paper may be.

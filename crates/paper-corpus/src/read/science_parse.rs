@@ -40,13 +40,13 @@ pub(crate) fn outline(value: &Value, place: &Place) -> Result<Outline> {
         }
     }
     let name = |author: &Value| text(author.get("name").unwrap_or(author), "authors[]");
-    Ok(Outline {
+    let known = Outline {
         title: text(&fields["title"], "title")?,
         authors: list("authors")?.iter().map(name).collect::<Result<_>>()?,
         abstract_paragraphs: vec![text(&fields["abstractText"], "abstractText")?],
-        body: plain_text::body(&body),
-        warnings: Vec::new(),
-    })
+        ..Outline::default()
+    };
+    Ok(plain_text::outline_of_body(known, &body))
 }
 
 #[cfg(test)]

@@ -3,253 +3,194 @@
 use std::path::Path;
 
 use paper_text::prose::single_spaced;
-use quick_xml::escape::resolve_predefined_entity;
-use quick_xml::events::{BytesStart, Event};
 
-use super::converted::{self, Piece};
-use crate::placeholder::{CITATION, LINK, MATH, REFERENCE};
-use crate::segment::outline::Outline;
-use crate::{Error, Limits, Place, Result};
+use super::converted::{self, Kind, Origin, Piece};
+use super::xml::{self, Element, Node, split_link};
+use crate::placeholder::{LINK, MATH, REFERENCE};
+use crate::segment::bibliography::{Entry, year_in};
+use crate::segment::outline::{Cited, Outline};
+use crate::{Limits, Result};
 
 /// Elements whose text no section holds.
 #[rustfmt::skip]
 const SKIPPED: &[&str] = &[
     "figure", "table", "note", "label", "listbibl", "affiliation", "email", "idno", "rolename", "keywords", "fw",
-    "encodingdesc", "publicationstmt", "monogr", "facsimile", "standoff", "address", "orgname",
+    "address", "orgname",
 ];
 /// Elements whose text is one paragraph.
-const PARAGRAPHS: [&str; 5] = ["p", "item", "ab", "div", "abstract"];
-/// Elements that a space separates from their neighbours.
-const SPACED: [&str; 6] = ["s", "lb", "forename", "surname", "genname", "namelink"];
-/// What stands for a `ref` of each type. A footnote's mark leaves nothing.
-#[rustfmt::skip]
-const REFERENCES: [(&str, &str); 7] = [
-    ("bibr", CITATION), ("figure", REFERENCE), ("table", REFERENCE), ("formula", REFERENCE),
-    ("section", REFERENCE), ("url", LINK), ("foot", ""),
-];
-
-/// Where an element's text goes.
-#[derive(Clone, Copy, PartialEq)]
-enum Zone {
-    Elsewhere,
-    Title,
-    Author,
-    Abstract,
-    Body,
-    Back,
-    Skipped,
-}
-
-struct Element {
-    name: String,
-    zone: Zone,
-    /// How many `div`s are open, this one included.
-    divisions: u8,
-    /// For a `ref`: where its text starts, and what stands for it.
-    reference: Option<(usize, &'static str)>,
-}
+const PARAGRAPHS: &[&str] = &["p", "item", "ab"];
+/// The headings that GROBID's divisions of the back matter stand for.
+const STATEMENTS: [(&str, &str); 3] =
+    [("acknowledgement", "Acknowledgements"), ("funding", "Funding"), ("availability", "Availability")];
 
 #[derive(Default)]
 struct Walker {
-    open: Vec<Element>,
     text: String,
-    front: Outline,
-    body: Vec<Piece>,
-    /// The authors in the title statement, which serve if the source description has none.
-    stated_authors: Vec<String>,
+    page: Option<u32>,
+    pieces: Vec<Piece>,
+    citations: Vec<Cited>,
 }
 
 pub(crate) fn outline(text: &str, path: &Path, limits: &Limits) -> Result<Outline> {
-    let mut reader = quick_xml::Reader::from_str(text);
-    reader.config_mut().expand_empty_elements = true;
-    reader.config_mut().allow_dangling_amp = true;
-    let place = |offset: u64| {
-        let before = &text.as_bytes()[..text.len().min(offset as usize)];
-        Place::line(path, 1 + memchr::memchr_iter(b'\n', before).count())
-    };
+    let (root, warning) = xml::parse(text, path, limits)?;
+    let mut known = Outline { warnings: Vec::from_iter(warning), ..Outline::default() };
+    let header = root.find("teiheader").unwrap_or(&root);
+    let stated = header.find("titlestmt");
+    let described = header.find("analytic");
+    let title = |part: &Element| part.find("title").map(|title| title.text_without(SKIPPED));
+    known.title = [stated, described]
+        .into_iter()
+        .flatten()
+        .filter_map(title)
+        .find(|title| !title.is_empty())
+        .unwrap_or_default();
+    known.authors = [described, stated]
+        .into_iter()
+        .flatten()
+        .map(authors)
+        .find(|names| !names.is_empty())
+        .unwrap_or_default();
+
     let mut walker = Walker::default();
-    loop {
-        match reader.read_event() {
-            Err(cause) => {
-                return Err(Error::invalid(
-                    place(reader.error_position()),
-                    format!("malformed XML: {cause}"),
-                ));
-            }
-            Ok(Event::Start(_)) if walker.open.len() >= limits.group_depth => {
-                let place = place(reader.buffer_position());
-                return Err(Error::Limit { place, name: "group_depth", value: limits.group_depth });
-            }
-            Ok(Event::Start(tag)) => walker.start(&tag),
-            Ok(Event::End(_)) => walker.end(),
-            Ok(Event::Text(text)) => walker.push(&text),
-            Ok(Event::CData(text)) => walker.push(&text),
-            Ok(Event::GeneralRef(entity)) => match entity.resolve_char_ref() {
-                Ok(Some(character)) => walker.push(character.encode_utf8(&mut [0; 4])),
-                _ => walker.entity(&entity),
-            },
-            Ok(Event::Eof) => break,
-            Ok(_) => {}
-        }
+    let text = root.find("text");
+    let mut divisions = text.and_then(|text| text.child("front")).into_iter().flat_map(Element::children);
+    if let Some(summary) =
+        header.find("abstract").or(divisions.find(|div| div.attribute("type") == "abstract"))
+    {
+        walker.block(summary, 0);
+        known.abstract_paragraphs =
+            walker.pieces.drain(..).filter(Piece::is_text).map(|piece| piece.text).collect();
     }
-    if let Some(element) = walker.open.last() {
-        let cause = format!("malformed XML: the file ends inside <{}>", element.name);
-        return Err(Error::invalid(place(u64::MAX), cause));
+    for part in text.into_iter().flat_map(Element::children).filter(|part| part.name != "front") {
+        walker.pieces.extend((part.name == "back").then(|| Piece::new(Kind::Appendix, "")));
+        walker.element(part, 0, false);
+        walker.flush();
     }
-    let mut outline = walker.front;
-    if outline.authors.is_empty() {
-        outline.authors = walker.stated_authors;
-    }
-    outline.body = converted::blocks(walker.body);
-    Ok(outline)
+    let lists = text.map(|text| text.find_all(&["listbibl"])).unwrap_or_default();
+    known.bibliography =
+        lists.iter().flat_map(|list| list.find_all(&["biblstruct", "bibl"])).map(entry).collect();
+    known.citations = walker.citations;
+    Ok(converted::outline(known, walker.pieces, Origin::Layout))
 }
 
-pub(crate) fn attribute(tag: &BytesStart, name: &str) -> String {
-    let found = tag
-        .attributes()
-        .with_checks(false)
-        .map_while(std::result::Result::ok)
-        .find(|a| a.key.into_inner() == name);
-    found.map(|attribute| attribute.value.trim().to_owned()).unwrap_or_default()
+fn authors(part: &Element) -> Vec<String> {
+    let names = part.find_all(&["author"]).into_iter().map(|author| author.text_without(SKIPPED));
+    names.filter(|name| !name.is_empty()).collect()
+}
+
+fn entry(work: &Element) -> Entry {
+    let mut titles =
+        work.find_all(&["title"]).into_iter().map(Element::text).filter(|title| !title.is_empty());
+    let date = work.find("date").map(|date| format!("{:.4} {}", date.attribute("when"), date.text()));
+    let doi =
+        work.find_all(&["idno"]).into_iter().find(|id| id.attribute("type").eq_ignore_ascii_case("doi"));
+    let raw = work.children().find(|note| note.attribute("type") == "raw_reference");
+    let entry = Entry {
+        key: work.attribute("xml:id"),
+        title: titles.next(),
+        authors: authors(work),
+        year: date.and_then(|date| year_in(&date)),
+        doi: doi.map(Element::text),
+        text: raw.or((work.name == "bibl").then_some(work)).map(Element::text).unwrap_or_default(),
+    };
+    entry.or_composed(&titles.next().unwrap_or_default())
 }
 
 impl Walker {
-    fn zone(&self) -> Zone {
-        self.open.last().map_or(Zone::Elsewhere, |element| element.zone)
-    }
-
-    fn is_in(&self, name: &str) -> bool {
-        self.open.iter().any(|element| element.name == name)
-    }
-
-    fn push(&mut self, text: &str) {
-        if !matches!(self.zone(), Zone::Elsewhere | Zone::Skipped) {
-            self.text.push_str(text);
+    /// `depth` counts the `div`s that are open.
+    fn element(&mut self, element: &Element, depth: u8, in_paragraph: bool) {
+        match element.name.as_str() {
+            _ if element.is(SKIPPED) => {}
+            "formula" => {
+                let is_inline =
+                    in_paragraph && !["display", "block"].contains(&element.attribute("rend").as_str());
+                self.text.push_str(if is_inline { MATH } else { " " });
+            }
+            "ptr" => self.text.push_str(if element.attribute("target").starts_with('#') {
+                REFERENCE
+            } else {
+                LINK
+            }),
+            "ref" => self.reference(element),
+            "head" => {
+                self.heading(depth, format!("{} {}", element.attribute("n"), element.text_without(SKIPPED)))
+            }
+            "div" => {
+                let kind = element.attribute("type");
+                if let Some((_, heading)) = STATEMENTS.iter().find(|(known, _)| *known == kind) {
+                    self.heading(1, heading.to_string());
+                } else if kind == "annex" {
+                    self.pieces.push(Piece::new(Kind::Appendix, ""));
+                }
+                // The division of the annex only wraps those of its sections.
+                self.block(element, depth.saturating_add((kind != "annex").into()));
+            }
+            _ if element.is(PARAGRAPHS) => self.block(element, depth),
+            name => {
+                self.text.extend(["s", "lb"].contains(&name).then_some(' '));
+                self.turn_page(element);
+                self.content(element, depth, in_paragraph);
+            }
         }
     }
 
-    /// Entities that the file declares are never expanded, so none can read a file or multiply.
-    fn entity(&mut self, name: &str) {
-        let known = resolve_predefined_entity(name).or((name == "nbsp").then_some(" "));
-        if known.is_none() && self.front.warnings.is_empty() {
-            self.front.warnings.push(format!("unknown XML entities, such as `&{name:.40};`, were left out"));
+    fn content(&mut self, element: &Element, depth: u8, in_paragraph: bool) {
+        for node in &element.nodes {
+            match node {
+                Node::Text(text) => self.text.push_str(text),
+                Node::Element(child) => self.element(child, depth, in_paragraph),
+            }
         }
-        self.push(known.unwrap_or(" "));
     }
 
-    fn start(&mut self, tag: &BytesStart) {
-        // Some services pass TEI through an HTML parser, which lowers its case.
-        let name = tag.local_name().into_inner().to_ascii_lowercase();
-        let (outer, mut reference) = (self.zone(), None);
-        let zone = match (outer, name.as_str()) {
-            (Zone::Skipped, _) => Zone::Skipped,
-            (_, name) if SKIPPED.contains(&name) => Zone::Skipped,
-            (Zone::Elsewhere, "title") if self.front.title.is_empty() => Zone::Title,
-            (Zone::Elsewhere, "author") => Zone::Author,
-            (Zone::Elsewhere, "abstract") => Zone::Abstract,
-            (Zone::Elsewhere, "div") if attribute(tag, "type") == "abstract" => Zone::Abstract,
-            (Zone::Elsewhere, "body") if self.is_in("text") => Zone::Body,
-            (Zone::Elsewhere, "div") if self.is_in("text") && !self.is_in("front") => Zone::Body,
-            (_, "back") => {
-                self.flush();
-                self.body.push(Piece::Appendix);
-                Zone::Back
-            }
-            (_, "formula") => {
-                let inline =
-                    self.is_in("p") && !["display", "block"].contains(&attribute(tag, "rend").as_str());
-                self.push(if inline { MATH } else { " " });
-                Zone::Skipped
-            }
-            (Zone::Abstract, "head") => Zone::Skipped,
-            (_, "ptr") => {
-                self.push(if attribute(tag, "target").starts_with('#') { REFERENCE } else { LINK });
-                Zone::Skipped
-            }
-            (_, "ref") => {
-                let kind = attribute(tag, "type");
-                reference = REFERENCES
-                    .iter()
-                    .find(|(known, _)| *known == kind)
-                    .map(|found| (self.text.len(), found.1));
-                outer
-            }
-            (_, "head") => {
-                self.flush();
-                self.push(&format!("{} ", attribute(tag, "n")));
-                outer
-            }
-            (_, name) if PARAGRAPHS.contains(&name) => {
-                self.flush();
-                outer
-            }
-            _ => outer,
-        };
-        if SPACED.contains(&name.as_str()) {
-            self.push(" ");
-        }
-        let divisions =
-            self.open.last().map_or(0, |parent| parent.divisions).saturating_add((name == "div").into());
-        self.open.push(Element { name, zone, divisions, reference });
+    fn block(&mut self, element: &Element, depth: u8) {
+        self.flush();
+        self.turn_page(element);
+        self.content(element, depth, element.is(PARAGRAPHS));
+        self.flush();
     }
 
-    fn end(&mut self) {
-        let Some(element) = self.open.last() else { return };
-        let (zone, level, reference) = (element.zone, element.divisions, element.reference);
-        let outermost = self.open.iter().rev().nth(1).is_none_or(|parent| parent.zone != zone);
-        match (zone, element.name.as_str()) {
-            (Zone::Elsewhere | Zone::Skipped, _) => {}
-            (Zone::Title, _) if outermost => self.front.title = self.take(),
-            (Zone::Author, _) if outermost => {
-                let name = self.take();
-                let list =
-                    if self.is_in("titlestmt") { &mut self.stated_authors } else { &mut self.front.authors };
-                list.extend((!name.is_empty()).then_some(name));
-            }
-            (Zone::Body | Zone::Back, "head") => {
-                let text = self.take();
-                self.body.push(Piece::Heading { level, text });
-            }
-            (_, name) if outermost || PARAGRAPHS.contains(&name) => self.flush(),
-            _ => reference.into_iter().for_each(|(start, placeholder)| self.replace(start, placeholder)),
-        }
-        self.open.pop();
+    fn heading(&mut self, level: u8, text: String) {
+        self.flush();
+        self.pieces.push(Piece::new(Kind::Heading { level }, text.trim()));
     }
 
-    /// GROBID's marks take in brackets and commas at will, as in `(see <ref>Lee, 2019)</ref>`. A bracket
-    /// whose partner is outside stays, so that the prose passes see whole groups.
-    fn replace(&mut self, start: usize, placeholder: &str) {
-        if !self.text.is_char_boundary(start) {
+    /// GROBID gives coordinates on request, and each starts with its page.
+    fn turn_page(&mut self, element: &Element) {
+        let Some(page) = element.attribute("coords").split(',').next().and_then(|page| page.parse().ok())
+        else {
             return;
+        };
+        if self.text.trim_start().is_empty() {
+            self.page = Some(page);
+        } else {
+            self.text.push_str(&crate::segment::marks::page(page));
         }
-        let inner = self.text.split_off(start);
-        let inner = inner.trim();
-        if placeholder == LINK && inner.contains(' ') && !inner.contains('/') {
-            return self.text.push_str(inner);
-        }
-        let count = |brackets: [char; 2]| inner.matches(brackets).count();
-        let (opened, closed) = (count(['(', '[']), count([')', ']']));
-        let whole = placeholder == REFERENCE && inner.starts_with('(') && opened == closed;
-        let core = inner.trim_end_matches([',', ';', '.']);
-        self.text.extend(inner.chars().find(|c| "([".contains(*c)).filter(|_| opened > closed || whole));
-        self.text.push_str(placeholder);
-        self.text.extend(core.chars().rfind(|c| ")]".contains(*c)).filter(|_| closed > opened || whole));
-        self.text.push_str(&inner[core.len()..]);
     }
 
-    fn take(&mut self) -> String {
-        single_spaced(&std::mem::take(&mut self.text))
+    fn reference(&mut self, element: &Element) {
+        let text = element.text();
+        let [before, words, after] = split_link(&text);
+        let placeholder = match element.attribute("type").as_str() {
+            "bibr" => {
+                let target = element.attribute("target");
+                let keys =
+                    target.split_whitespace().map(|key| key.trim_start_matches('#').to_owned()).collect();
+                Cited { keys, printed: words.into() }.add_to(&mut self.citations)
+            }
+            "figure" | "table" | "formula" | "section" if words.starts_with('(') => format!("({REFERENCE})"),
+            "figure" | "table" | "formula" | "section" => REFERENCE.into(),
+            "url" if !words.contains(' ') || words.contains('/') => LINK.into(),
+            // A footnote's mark leaves nothing.
+            "foot" => String::new(),
+            _ => return self.text.push_str(&text),
+        };
+        self.text.extend([before, &placeholder, after]);
     }
 
     fn flush(&mut self) {
-        let zone = self.zone();
-        if matches!(zone, Zone::Title | Zone::Author) {
-            return;
-        }
-        match self.take() {
-            text if text.is_empty() => {}
-            text if zone == Zone::Abstract => self.front.abstract_paragraphs.push(text),
-            text => self.body.push(Piece::Paragraph(text)),
-        }
+        let text = single_spaced(&std::mem::take(&mut self.text));
+        let page = self.page.take();
+        self.pieces.extend((!text.is_empty()).then(|| Piece::new(Kind::Paragraph, text).on(page)));
     }
 }

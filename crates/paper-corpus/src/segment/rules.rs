@@ -157,6 +157,23 @@ impl HeadingRules {
     }
 }
 
+/// Whether a heading is that of the section on methods, as the sciences have one, and no other part of the body.
+pub(crate) fn names_methods(heading: &str) -> bool {
+    const NAMES: [&str; 8] = [
+        "* method",
+        "method detail",
+        "method summary",
+        "method and material",
+        "methodology",
+        "experimental",
+        "experimental procedure",
+        "experimental section",
+    ];
+    let words = words(&heading[..heading.floor_char_boundary(LONGEST_HEADING)]);
+    let words = without_number(&words);
+    words.len() <= 4 && NAMES.iter().any(|name| matches(&name.split(' ').collect::<Vec<_>>(), words))
+}
+
 /// Bytes of a heading that are read.
 const LONGEST_HEADING: usize = 200;
 

@@ -1,4 +1,6 @@
+use super::outline::Block;
 use super::*;
+use crate::Section;
 
 /// `>` before a heading makes it one level deeper, `@` starts the appendices, and `"` opens a paragraph.
 fn outline(blocks: &str) -> Outline {

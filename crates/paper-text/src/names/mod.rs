@@ -6,4 +6,4 @@ mod words;
 
 pub use front_matter::in_front_matter;
 pub use list::in_list;
-pub use words::is_affiliation;
+pub use words::{is_affiliation, is_stand_in};

@@ -24,3 +24,32 @@ pub fn is_affiliation(text: &str) -> bool {
             SHORT_INSTITUTIONS.contains(&word) || INSTITUTIONS.iter().any(|start| word.starts_with(start))
         })
 }
+
+/// What a template has where a name belongs, in lower case.
+const STAND_INS: &[&str] = &[
+    "anonymous",
+    "anonymized",
+    "anonymised",
+    "author",
+    "authors",
+    "coauthor",
+    "firstauthor",
+    "secondauthor",
+    "thirdauthor",
+    "firstname",
+    "lastname",
+    "surname",
+    "givenname",
+    "familyname",
+    "name",
+    "submission",
+];
+/// The sample authors of common templates.
+const SAMPLE_NAMES: &[&str] = &["first last", "david s. hippocampus", "antiquus s. hippocampus"];
+
+/// Whether this is what a template or an anonymous submission has in place of a name, such as "First Author".
+pub fn is_stand_in(name: &str) -> bool {
+    let name = name.to_lowercase();
+    SAMPLE_NAMES.contains(&name.as_str())
+        || name.split(|c: char| !c.is_alphabetic()).any(|word| STAND_INS.contains(&word))
+}

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::compose;
 
-use super::rewrite::{Rewrite, positions};
+use super::rewrite::{Rewrite, Rewritten, positions};
 
 /// Accents that PDF text puts before their letter, with their combining forms.
 #[rustfmt::skip]
@@ -12,7 +12,7 @@ const LOOSE_ACCENTS: [(char, char); 11] = [
     ('˘', '\u{306}'), ('˚', '\u{30a}'), ('˝', '\u{30b}'), ('˛', '\u{328}'), ('˙', '\u{307}'),
 ];
 
-pub(super) fn clean(text: &str) -> Option<String> {
+pub(super) fn clean(text: &str) -> Option<Rewritten> {
     let mut rewrite = Rewrite::new(text);
     rewrite.replace(0..text.len() - text.trim_start_matches(is_blank).len(), "");
     let unusual = |[byte, next, ..]: [u8; 4]| {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::rewrite::{
-    Rewrite, after_any, before_any, is_listed, leading, positions, trailing, window, within,
+    Rewrite, Rewritten, after_any, before_any, is_listed, leading, positions, trailing, window, within,
 };
 use crate::placeholder::CITATION;
 
@@ -29,7 +29,7 @@ const LOCATORS: &[&str] = &[
 const LONGEST_BRACKET: usize = 200;
 const MOST_NAME_WORDS: usize = 12;
 
-pub(super) fn replace(text: &str) -> Option<String> {
+pub(super) fn replace(text: &str) -> Option<Rewritten> {
     let mut rewrite = Rewrite::new(text);
     let opens = |[byte, next, _, fourth]: [u8; 4]| {
         let pair = |first: u8, second: u8| (byte == first) & (next == second);

@@ -1,13 +1,13 @@
 //! Web and e-mail addresses.
 
-use super::rewrite::{Rewrite, before_any, is_listed, leading, positions, trailing};
+use super::rewrite::{Rewrite, Rewritten, before_any, is_listed, leading, positions, trailing};
 use crate::placeholder::LINK;
 
 const SCHEMES: [&str; 3] = ["https", "http", "ftp"];
 /// Without a scheme or "www.", a host must end in one of these and have a path.
 const DOMAINS: [&str; 11] = ["com", "org", "net", "edu", "gov", "io", "ai", "co", "ly", "gl", "science"];
 
-pub(super) fn replace(text: &str) -> Option<String> {
+pub(super) fn replace(text: &str) -> Option<Rewritten> {
     let mut rewrite = Rewrite::new(text);
     let marks =
         |[byte, next, ..]: [u8; 4]| (byte == b'/') | (byte == b'@') | ((byte == b'w') & (next == b'w'));

@@ -1,6 +1,6 @@
 //! The TeX that people type into plain text, and running headers that landed inside a paragraph.
 
-use super::rewrite::{Rewrite, leading, positions, window};
+use super::rewrite::{Rewrite, Rewritten, leading, positions, window};
 use crate::placeholder::{CITATION, LINK, MATH, REFERENCE};
 
 const LONGEST_FORMULA: usize = 600;
@@ -29,7 +29,7 @@ const RUNNING_HEADERS: [&str; 6] = [
     "Workshop track - ",
 ];
 
-pub(super) fn replace(text: &str) -> Option<String> {
+pub(super) fn replace(text: &str) -> Option<Rewritten> {
     let mut rewrite = Rewrite::new(text);
     let opens = |[byte, second, third, _]: [u8; 4]| {
         let spells = |start: &[u8; 3]| (byte == start[0]) & (second == start[1]) & (third == start[2]);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::rewrite::{Rewrite, is_listed, positions, trailing, within};
+use super::rewrite::{Rewrite, Rewritten, is_listed, positions, trailing, within};
 use crate::placeholder::{self, MATH};
 use crate::tokenizer::papers::sentences::is_surname_first;
 
@@ -44,7 +44,7 @@ struct Piece<'a> {
     kind: Kind,
 }
 
-pub(super) fn replace(text: &str) -> Option<String> {
+pub(super) fn replace(text: &str) -> Option<Rewritten> {
     let mut rewrite = Rewrite::new(text);
     let mut seen = 0;
     for at in std::iter::once(0).chain(positions(text, may_be_maths)) {

@@ -10,15 +10,20 @@ mod markup;
 mod maths;
 mod references;
 mod rewrite;
+mod trace;
 
 use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
 use crate::paragraphs::paragraphs;
+use crate::placeholder::CITATION;
+use rewrite::Rewritten;
+use trace::Trace;
+pub use trace::TracedSentence;
 
 /// A pass gives the new text if it changed anything.
-type Pass = fn(&str) -> Option<String>;
+type Pass = fn(&str) -> Option<Rewritten>;
 
 const PASSES: [Pass; 6] = [
     characters::clean,
@@ -38,37 +43,72 @@ const MAX_ROUNDS: usize = 8;
 /// assert_eq!(paper_text::prose::normalise("As in [3],\n see Figure 2."), "As in <cite>, see Figure <ref>.");
 /// ```
 pub fn normalise(text: &str) -> Cow<'_, str> {
-    settle(text, &PASSES)
+    settle(text, &PASSES).0
 }
 
 /// A title or a name on one line. Only explicit markup is replaced, since "β-VAE" is a name.
 pub fn normalise_title(text: &str) -> String {
-    settle(text, &PASSES[..2]).into_owned()
+    settle(text, &PASSES[..2]).0.into_owned()
 }
 
 /// Repeats the passes until none changes anything, as one's placeholder can complete another's pattern.
-fn settle<'a>(text: &'a str, passes: &[Pass]) -> Cow<'a, str> {
+fn settle<'a>(text: &'a str, passes: &[Pass]) -> (Cow<'a, str>, Trace) {
+    let mut trace = Trace::default();
     let mut text = Cow::Borrowed(text);
     let mut unchanged = 0;
     for pass in passes.iter().cycle().take(MAX_ROUNDS * passes.len()) {
         match pass(&text) {
-            Some(changed) => (text, unchanged) = (Cow::Owned(changed), 0),
+            Some(changed) => {
+                text = Cow::Owned(changed.text);
+                trace.0.push(changed.edits);
+                unchanged = 0;
+            }
             None if unchanged + 1 == passes.len() => break,
             None => unchanged += 1,
         }
     }
-    text
+    (text, trace)
 }
 
 /// The [normalised](normalise) sentences of some paragraphs, less those with no token.
 pub fn sentences(text: &str) -> Vec<String> {
     let mut found = Vec::new();
     for paragraph in paragraphs(text) {
-        let paragraph = normalise(paragraph);
-        let worded = crate::sentences(&paragraph).into_iter().filter(|s| s.contains(char::is_alphanumeric));
-        found.extend(worded.map(str::to_owned));
+        found.extend(worded_sentences(&normalise(paragraph)).map(str::to_owned));
     }
     found
+}
+
+/// The same [`sentences`], each with the bytes of `text` that it and its citations were made from.
+///
+/// ```
+/// let text = "Tides repeat. They are  known [3, 4].";
+/// let second = &paper_text::prose::traced_sentences(text)[1];
+/// assert_eq!(second.text, "They are known <cite>.");
+/// assert_eq!(&text[second.source.clone()], "They are  known [3, 4].");
+/// assert_eq!(&text[second.citations[0].clone()], "[3, 4]");
+/// ```
+pub fn traced_sentences(text: &str) -> Vec<TracedSentence> {
+    let offset = |part: &str, whole: &str| part.as_ptr().addr() - whole.as_ptr().addr();
+    let mut found = Vec::new();
+    for paragraph in paragraphs(text) {
+        let (normalised, trace) = settle(paragraph, &PASSES);
+        let source = |part: &str| {
+            let start = offset(part, &normalised);
+            let range = trace.source(start..start + part.len());
+            offset(paragraph, text) + range.start..offset(paragraph, text) + range.end
+        };
+        found.extend(worded_sentences(&normalised).map(|sentence| TracedSentence {
+            text: sentence.to_owned(),
+            source: source(sentence),
+            citations: sentence.matches(CITATION).map(source).collect(),
+        }));
+    }
+    found
+}
+
+fn worded_sentences(normalised: &str) -> impl Iterator<Item = &str> {
+    crate::sentences(normalised).into_iter().filter(|sentence| sentence.contains(char::is_alphanumeric))
 }
 
 /// The words, with one space between each two.

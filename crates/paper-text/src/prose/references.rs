@@ -1,6 +1,8 @@
 //! The numbers of cross-references: "Figure 2", "Eq. (3)", "Sections 4.1 and 5", "Appendix B".
 
-use super::rewrite::{Rewrite, after_any, before_any, is_listed, leading, positions, trailing, within};
+use super::rewrite::{
+    Rewrite, Rewritten, after_any, before_any, is_listed, leading, positions, trailing, within,
+};
 use crate::placeholder::REFERENCE;
 
 /// What papers number, in the singular.
@@ -20,7 +22,7 @@ const BEFORE_EQUATIONS: &[&str] =
     &["in", "of", "from", "by", "to", "into", "with", "using", "see", "problem", "objective"];
 const JOINTS: [&str; 10] = [", and ", " and ", " & ", " or ", " to ", ", ", ",", "--", "-", "–"];
 
-pub(super) fn replace(text: &str) -> Option<String> {
+pub(super) fn replace(text: &str) -> Option<Rewritten> {
     let mut rewrite = Rewrite::new(text);
     let precedes_label = |[byte, next, third, _]: [u8; 4]| {
         let is_lettered = within(next, b'A', b'Z') & !within(third, b'a', b'z');

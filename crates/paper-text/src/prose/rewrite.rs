@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::trace::Edit;
+
 /// No word that a pass knows is longer, so no look goes further.
 const LONGEST_WORD: usize = 40;
 
@@ -10,11 +12,18 @@ pub(super) struct Rewrite<'a> {
     source: &'a str,
     output: String,
     done: usize,
+    edits: Vec<Edit>,
+}
+
+/// A text that a pass changed.
+pub(super) struct Rewritten {
+    pub text: String,
+    pub edits: Vec<Edit>,
 }
 
 impl<'a> Rewrite<'a> {
     pub fn new(source: &'a str) -> Self {
-        Self { source, output: String::new(), done: 0 }
+        Self { source, output: String::new(), done: 0, edits: Vec::new() }
     }
 
     /// Where the last replacement ended.
@@ -31,15 +40,16 @@ impl<'a> Rewrite<'a> {
             self.output.reserve(self.source.len() + 32);
         }
         self.output.push_str(&self.source[self.done..range.start]);
-        self.output.push_str(with);
         self.done = range.end;
+        self.edits.push(Edit { old: range, new: self.output.len()..self.output.len() + with.len() });
+        self.output.push_str(with);
     }
 
     /// The new text, if there was a replacement.
-    pub fn finish(mut self) -> Option<String> {
+    pub fn finish(mut self) -> Option<Rewritten> {
         (self.done > 0).then(|| {
             self.output.push_str(&self.source[self.done..]);
-            self.output
+            Rewritten { text: self.output, edits: self.edits }
         })
     }
 }

@@ -10,7 +10,7 @@ use super::Sentence;
 use super::markup::unescaped;
 use crate::datasets::repair::Log;
 use crate::read::decode::preview;
-use crate::read::tei::attribute;
+use crate::read::xml::attribute;
 use crate::segment::outline::Block;
 use crate::segment::place;
 use crate::{Error, HeadingRules, Place, Placement, Result, Section};

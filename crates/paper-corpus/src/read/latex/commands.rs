@@ -215,6 +215,12 @@ impl Scanner<'_> {
                 self.input.skip_arguments(signature);
                 self.document.start_bibliography();
             }
+            Action::BibliographyFiles => {
+                self.input.optional();
+                let names = self.name_argument();
+                self.bibliography_files.extend(syntax::keys(&names));
+            }
+            Action::Term => self.term(),
             _ => {}
         }
     }
@@ -246,15 +252,39 @@ impl Scanner<'_> {
     }
 
     fn citation(&mut self, repeats: bool) {
-        self.input.skip_arguments(if repeats { "sppoom" } else { "soom" });
+        self.input.skip_arguments(if repeats { "sppoo" } else { "soo" });
+        // apacite takes the words before a citation in angle brackets.
+        if self.input.peek() == Some(b'<') && self.input.enclosed("<", ">", false).is_some() {
+            self.input.optional();
+        }
+        let first = if self.input.sees("\\") { self.input.argument() } else { self.input.group() };
+        let mut keys = syntax::keys(&first.unwrap_or_default());
         while repeats && matches!(self.input.peek(), Some(b'[' | b'{')) {
             self.input.skip_arguments("oo");
-            if self.input.group().is_none() {
-                break;
-            }
+            let Some(more) = self.input.group() else { break };
+            keys.extend(syntax::keys(&more));
         }
         if self.document.style == Style::Prose {
-            self.document.print_word(placeholder::CITATION);
+            self.document.cite(keys);
+        }
+    }
+
+    /// Keeps the names in `{key}{name=…, long=…}` for `\gls` and `\ac`.
+    fn term(&mut self) {
+        let [key, fields] = [(); 2].map(|()| self.input.group().unwrap_or_default());
+        let mut rest = &*syntax::without_comments(&fields);
+        while !rest.is_empty() {
+            let length = syntax::find_outside_groups(rest.as_bytes(), b",", true).at;
+            let (name, value) = rest[..length].split_once('=').unwrap_or_default();
+            let form = match name.trim() {
+                "name" | "short" | "text" => "short",
+                "long" => "long",
+                _ => "",
+            };
+            if !form.is_empty() && self.input.spend(key.len()) {
+                self.input.push(format!("\\csgdef{{{form}@{}}}{{{}}}", &*key, value.trim()).into());
+            }
+            rest = rest.get(length + 1..).unwrap_or_default();
         }
     }
 

@@ -8,7 +8,8 @@ use super::labels::{
     starts_with_word, tidy_title,
 };
 use super::title_block::FrontMatter;
-use crate::segment::outline::{Block, Outline};
+use crate::segment::marks;
+use crate::segment::outline::{Block, Cited, Outline};
 
 /// What the text being printed is for.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -64,8 +65,7 @@ pub(super) struct Document {
     lead: Lead,
 
     body: Vec<Block>,
-    /// The paragraphs that have a lead: their index in `body`, and its length.
-    leads: Vec<(usize, usize)>,
+    citations: Vec<Cited>,
     has_heading: bool,
     has_chapter: bool,
     /// Whether a section that may end the body has begun.
@@ -91,6 +91,11 @@ impl Document {
             self.text.push(' ');
         }
         self.text.push_str(word);
+    }
+
+    pub fn cite(&mut self, keys: Vec<String>) {
+        let placeholder = Cited { keys, printed: String::new() }.add_to(&mut self.citations);
+        self.print_word(&placeholder);
     }
 
     pub fn line_break(&mut self) {
@@ -123,13 +128,8 @@ impl Document {
         let since = self.body.get(blocks..).unwrap_or_default();
         if since.len() <= MOST && since.iter().all(|block| matches!(block, Block::Paragraph(_))) {
             self.text.clear();
-            self.truncate(blocks);
+            self.body.truncate(blocks);
         }
-    }
-
-    fn truncate(&mut self, blocks: usize) {
-        self.body.truncate(blocks);
-        self.leads.truncate(self.leads.partition_point(|&(index, _)| index < blocks));
     }
 
     pub fn begin_aside(&mut self, style: Style) -> Aside {
@@ -209,7 +209,7 @@ impl Document {
         }
     }
 
-    fn add_paragraph(&mut self, text: String, lead: usize) {
+    fn add_paragraph(&mut self, mut text: String, lead: usize) {
         let is_labelled = lead > 0 || text.bytes().take(40).any(|byte| byte == b':');
 
         let is_early = self.is_in_abstract || !self.has_heading;
@@ -223,7 +223,7 @@ impl Document {
         if is_abstract_label && (self.is_front() || self.is_in_abstract) {
             let rest = after_lead(&text, 8);
             if !self.is_in_abstract {
-                self.truncate(0);
+                self.body.truncate(0);
                 self.body.push(Block::Heading { level: 2, text: "Abstract".to_owned() });
                 self.handmade.lines.push(mark::AND);
             }
@@ -251,7 +251,9 @@ impl Document {
                     .push_str(&text.replace(crate::placeholder::MATH, &mark::NOTE.to_string()));
                 self.handmade.lines.push(mark::LINE);
             }
-            self.leads.extend((lead > 0).then_some((self.body.len(), lead)));
+            if lead > 0 {
+                text.insert(lead, marks::LEAD);
+            }
             self.body.push(Block::Paragraph(text));
         }
     }
@@ -264,7 +266,7 @@ impl Document {
         // Some journals print the methods after the references.
         let is_methods = LATE_METHODS.iter().any(|words| text.eq_ignore_ascii_case(words));
         if let Some(at) = self.bibliography.take().filter(|_| is_methods) {
-            self.truncate(at);
+            self.body.truncate(at);
         }
         self.body.push(Block::Heading { level, text });
     }
@@ -310,12 +312,13 @@ impl Document {
     pub fn drop_front_text(&mut self) {
         self.end_paragraph();
         if !matches!(self.body.first(), Some(Block::Heading { .. })) && !self.has_heading {
-            self.truncate(0);
+            self.body.truncate(0);
         }
     }
 
     pub fn drop_preamble(&mut self) {
-        *self = Self { abstract_paragraphs: take(&mut self.abstract_paragraphs), ..Self::default() };
+        let abstract_paragraphs = take(&mut self.abstract_paragraphs);
+        *self = Self { abstract_paragraphs, citations: take(&mut self.citations), ..Self::default() };
     }
 
     pub fn finish(mut self, front: FrontMatter, warnings: Vec<String>) -> Outline {
@@ -327,30 +330,15 @@ impl Document {
                 authors = authors::names(&[take(&mut self.handmade.lines)]);
             }
         }
-        self.promote_leads();
         self.number_levels(&mut title);
-        Outline { title, authors, abstract_paragraphs: self.abstract_paragraphs, body: self.body, warnings }
-    }
-
-    /// Letters have no `\section`: their headings are the emphasised starts of paragraphs.
-    fn promote_leads(&mut self) {
-        let is_section = |block: &Block| matches!(block, Block::Heading { text, .. } if text != "Abstract");
-        let first_heading = self.body.iter().position(is_section).unwrap_or(usize::MAX);
-        self.leads.retain(|&(index, _)| index < first_heading);
-        let is_introduction = |&(index, length): &(usize, usize)| matches!(&self.body[index], Block::Paragraph(text) if text[..length].to_lowercase().contains("introduction"));
-        if self.has_heading && !self.leads.iter().any(is_introduction) {
-            return;
-        }
-        let mut leads = self.leads.iter().copied().peekable();
-        for (index, block) in take(&mut self.body).into_iter().enumerate() {
-            let lead = leads.next_if(|&(at, _)| at == index).map(|(_, length)| length);
-            match (block, lead) {
-                (Block::Paragraph(text), Some(length)) if is_heading(&text, length) => {
-                    self.body.push(Block::Heading { level: 2, text: tidy_title(&text[..length]) });
-                    self.body.push(Block::Paragraph(after_lead(&text, length).to_owned()));
-                }
-                (block, _) => self.body.push(block),
-            }
+        Outline {
+            title,
+            authors,
+            abstract_paragraphs: self.abstract_paragraphs,
+            body: self.body,
+            citations: self.citations,
+            warnings,
+            ..Outline::default()
         }
     }
 

@@ -77,6 +77,10 @@ impl Scanner<'_> {
             Kind::Abstract => self.input.skip_arguments("o"),
             Kind::Appendix => self.document.start_appendix(),
             Kind::Bibliography => {
+                let end = format!("\\end{{{}}}", &*name);
+                let length = self.input.top().map_or(0, |rest| rest.find(&end).unwrap_or(rest.len()));
+                self.input.looked_ahead(length);
+                self.bibliography_lists.extend(self.input.top().map(|rest| rest.slice(0..length)));
                 self.document.start_bibliography();
                 mode = Mode::Hidden;
             }

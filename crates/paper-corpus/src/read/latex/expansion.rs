@@ -176,9 +176,8 @@ impl Scanner<'_> {
     /// The name between `\csname` and `\endcsname`.
     pub fn built_name(&mut self) -> String {
         let inside = self.input.until("\\endcsname").unwrap_or_default();
-        if let Some(text) = self.input.top() {
-            text.advance(syntax::indent_length(text.bytes()));
-        }
+        // Blanks after the command are dropped, but not those after the macro that it ends.
+        self.input.skip_own_indent();
         let mut name = String::new();
         // Text is scanned again, so the name must be made of letters: others are spelled in letters.
         for byte in syntax::plain(&self.expand(inside)).bytes() {

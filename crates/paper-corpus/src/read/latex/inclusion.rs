@@ -179,6 +179,9 @@ impl Scanner<'_> {
         let class = self.name_argument();
         self.input.optional();
         self.meanings.insert(format!("loaded@{class}").into(), Meaning::Action(Action::Skip("")));
+        if let Some(definitions) = tables::class_definitions(&class).filter(|_| !self.front.has_begun) {
+            self.input.push(definitions.into());
+        }
         if self.front.has_begun && self.input.files.len() > 1 {
             self.input.skip_past("\\begin{document}");
             self.begin_document();

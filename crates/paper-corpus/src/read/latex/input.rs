@@ -186,6 +186,13 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// Skips the spaces that come next in the file or the expansion just read from.
+    pub fn skip_own_indent(&mut self) {
+        if let Some(frame) = self.frames.last_mut() {
+            frame.text.advance(syntax::indent_length(frame.text.bytes()));
+        }
+    }
+
     pub fn skip_blanks(&mut self) {
         while let length @ 1.. = syntax::blanks_length(self.rest()) {
             self.advance(length);

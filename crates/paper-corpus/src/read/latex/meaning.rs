@@ -74,6 +74,9 @@ pub(super) enum Action {
     /// A new part, or sections numbered anew.
     Restart,
     Bibliography(&'static str),
+    BibliographyFiles,
+    /// Defines a glossary's term or an acronym by a list of fields.
+    Term,
     Front(Front),
     Begin,
     End,

@@ -4,6 +4,8 @@
 //! tokens: arguments are slices of their source. What it knows of commands is in [`tables`].
 
 mod authors;
+mod bibliography;
+mod bibtex;
 mod commands;
 mod conditionals;
 mod definitions;
@@ -30,7 +32,23 @@ use crate::{Limits, Result};
 
 /// Reads the paper of a project.
 pub(crate) fn outline(project: &Project, limits: &Limits) -> Result<Outline> {
-    let mut outline = root::best_outline(project, limits)?;
+    read(project, limits, false)
+}
+
+/// Reads its bibliography too, which may be in large files of its own.
+pub(crate) fn outline_with_bibliography(project: &Project, limits: &Limits) -> Result<Outline> {
+    read(project, limits, true)
+}
+
+fn read(project: &Project, limits: &Limits, with_bibliography: bool) -> Result<Outline> {
+    let mut outline = root::best_outline(project, limits, |root| {
+        let mut scanner = scanner::Scanner::new(project, root, limits);
+        let mut outline = scanner.outline(root)?;
+        if with_bibliography {
+            scanner.read_bibliography(root, &mut outline);
+        }
+        Ok(outline)
+    })?;
     outline.warnings.extend_from_slice(project.warnings());
     Ok(outline)
 }

@@ -1,6 +1,5 @@
 //! Chooses the paper's root file among the files of a project.
 
-use super::scanner::Scanner;
 use super::syntax;
 use crate::read::project::Project;
 use crate::segment::outline::{Block, Outline};
@@ -41,14 +40,18 @@ const USUAL_NAMES: [&str; 5] = ["main", "ms", "paper", "manuscript", "article"];
 const MOST_CANDIDATES: usize = 8;
 
 /// Reads the project's paper: of the files that could be its root, the one that reads most like one.
-pub(super) fn best_outline(project: &Project, limits: &Limits) -> Result<Outline> {
+pub(super) fn best_outline(
+    project: &Project,
+    limits: &Limits,
+    scan: impl Fn(&str) -> Result<Outline>,
+) -> Result<Outline> {
     if let Some(root) = project.root().map(str::to_owned).or_else(|| declared_root(project, limits)) {
-        return Scanner::outline(project, &root, limits);
+        return scan(&root);
     }
     let (candidates, unread) = candidates(project, limits)?;
     let mut read = Vec::new();
     for name in &candidates {
-        let outline = Scanner::outline(project, name, limits)?;
+        let outline = scan(name)?;
         read.push((score(project, name, &outline), name, outline));
     }
     read.sort_by_key(|(score, ..)| std::cmp::Reverse(*score));

@@ -1,6 +1,7 @@
 //! The main loop: characters, groups and maths.
 
 use std::borrow::Cow;
+use std::mem::take;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -76,16 +77,19 @@ pub(super) struct Scanner<'a> {
     pub special: [bool; 256],
     pub document: Document,
     pub front: FrontMatter,
+    /// The sources of the `thebibliography` environments.
+    pub bibliography_lists: Vec<Text>,
+    /// The names of the BibTeX files.
+    pub bibliography_files: Vec<String>,
 }
 
 /// Bytes with a meaning of their own. Any other special byte delimits short verbatim text.
 pub(super) const SPECIAL: &[u8] = b"\\{}$%~&^_#\n\t`'-\x01";
 
 impl<'a> Scanner<'a> {
-    /// The outline of the paper whose root file is `root`.
-    pub fn outline(project: &'a Project, root: &str, limits: &'a Limits) -> Result<Outline> {
+    pub fn new(project: &'a Project, root: &str, limits: &'a Limits) -> Self {
         let tables = Tables::shared();
-        let mut scanner = Self {
+        Self {
             input: Input::new(Place::file(project.path()), limits),
             includes: Includes::new(project, root),
             meanings: tables.meanings.clone(),
@@ -103,17 +107,24 @@ impl<'a> Scanner<'a> {
             special: std::array::from_fn(|byte| SPECIAL.contains(&(byte as u8))),
             document: Document::default(),
             front: FrontMatter::default(),
-        };
+            bibliography_lists: Vec::new(),
+            bibliography_files: Vec::new(),
+        }
+    }
+
+    /// The outline of the paper whose root file is `root`.
+    pub fn outline(&mut self, root: &str) -> Result<Outline> {
         let job =
             root.rsplit('/').next().unwrap_or(root).trim_end_matches(".tex").replace(char::is_control, "");
-        scanner.meanings.insert("jobname".into(), Macro::meaning(Vec::new(), job.into()));
-        scanner.open_file(root.to_owned(), String::new());
-        scanner.run();
-        scanner.end_document();
-        let Self { input, document, front, .. } = scanner;
-        match input.failure {
+        self.meanings.insert("jobname".into(), Macro::meaning(Vec::new(), job.into()));
+        self.open_file(root.to_owned(), String::new());
+        self.run();
+        self.end_document();
+        match self.input.failure.take() {
             Some(error) => Err(error),
-            None => Ok(document.finish(front, input.warnings)),
+            None => {
+                Ok(take(&mut self.document).finish(take(&mut self.front), take(&mut self.input.warnings)))
+            }
         }
     }
 

@@ -203,3 +203,12 @@ pub(super) fn plain(text: &str) -> String {
     kept.push_str(rest);
     kept.trim().to_owned()
 }
+
+/// The keys or names in an argument such as that of `\cite`.
+pub(super) fn keys(list: &str) -> Vec<String> {
+    plain(list)
+        .split(',')
+        .map(|key| key.trim().trim_start_matches('*').to_owned())
+        .filter(|key| !key.is_empty())
+        .collect()
+}

@@ -1,15 +1,12 @@
 //! Markdown as Docling, Marker, Nougat and people write it.
 
-mod front;
-mod item;
-mod line_numbers;
+mod metadata;
 mod parse;
 mod tex;
-mod tidy;
 
 use std::path::Path;
 
-use super::converted::{self, role};
+use super::converted::{self, Origin, line_numbers, role};
 use crate::segment::outline::Outline;
 use crate::{Limits, Result};
 
@@ -31,13 +28,12 @@ pub(crate) fn looks_like_a_paper(text: &str) -> bool {
 }
 
 pub(crate) fn outline(text: &str, path: &Path, limits: &Limits) -> Result<Outline> {
-    let (mut outline, text) = front::metadata(text);
-    let is_converted = CONVERTER_MARKS.iter().any(|mark| text.contains(mark));
-    let source = tex::replace(&without_div_fences(&line_numbers::remove(text)));
-    let mut items = tidy::promote_headings(parse::items(&source, path, limits)?);
-    front::take(&mut items, &mut outline);
-    outline.body = converted::blocks(tidy::pieces(items, is_converted));
-    Ok(outline)
+    let (known, text) = metadata::read(text);
+    let unnumbered = line_numbers::remove(text);
+    let is_converted = unnumbered.is_some() || CONVERTER_MARKS.iter().any(|mark| text.contains(mark));
+    let source = tex::replace(&without_div_fences(unnumbered.as_deref().unwrap_or(text)));
+    let origin = if is_converted { Origin::Converted } else { Origin::Typed };
+    Ok(converted::outline(known, parse::pieces(&source, path, limits)?, origin))
 }
 
 /// Pandoc's `::: {.theorem}` and `:::` lines only part paragraphs.

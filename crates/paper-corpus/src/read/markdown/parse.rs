@@ -4,9 +4,10 @@ use std::path::Path;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::item::Item;
 use crate::placeholder::{self, CITATION, LINK, MATH, REFERENCE};
-use crate::read::plain_text::shape::ends_sentence;
+use crate::read::converted::line_numbers::{GAP, LINE};
+use crate::read::converted::shape::ends_sentence;
+use crate::read::converted::{Kind, Piece, RAISED};
 use crate::{Error, Limits, Place, Result};
 
 /// HTML elements whose text no section holds.
@@ -16,7 +17,7 @@ const REFERENCE_KEYS: [&str; 8] = ["@fig:", "@fig-", "@tbl:", "@tbl-", "@sec:", 
 
 #[derive(Default)]
 struct Collector {
-    items: Vec<Item>,
+    pieces: Vec<Piece>,
     text: String,
     bold: usize,
     /// How deep inside images, tables, code and footnotes.
@@ -32,7 +33,7 @@ struct Collector {
     cites_by_key: bool,
 }
 
-pub(super) fn items(source: &str, path: &Path, limits: &Limits) -> Result<Vec<Item>> {
+pub(super) fn pieces(source: &str, path: &Path, limits: &Limits) -> Result<Vec<Piece>> {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_MATH
         | Options::ENABLE_FOOTNOTES
@@ -53,7 +54,7 @@ pub(super) fn items(source: &str, path: &Path, limits: &Limits) -> Result<Vec<It
         collector.event(event);
     }
     collector.flush();
-    Ok(collector.items)
+    Ok(collector.pieces)
 }
 
 impl Collector {
@@ -68,7 +69,7 @@ impl Collector {
                 let text = self.take();
                 let paragraphs =
                     text.split("\n\n").filter(|text| ends_sentence(text) && !text.contains(['=', '{', '_']));
-                self.items.extend(paragraphs.map(|text| Item::Paragraph { text: text.into(), bold: 0 }));
+                self.pieces.extend(paragraphs.map(|text| Piece::new(Kind::Paragraph, text)));
             }
             Event::Start(
                 Tag::Image { .. }
@@ -81,7 +82,7 @@ impl Collector {
             }
             Event::End(TagEnd::Image | TagEnd::Table) => {
                 self.hidden -= 1;
-                self.items.push(Item::Float);
+                self.pieces.push(Piece::new(Kind::Float, ""));
             }
             Event::End(TagEnd::CodeBlock | TagEnd::FootnoteDefinition | TagEnd::Strikethrough) => {
                 self.hidden -= 1
@@ -95,7 +96,7 @@ impl Collector {
             }
             Event::End(TagEnd::Heading(level)) => {
                 let text = self.take().replace('\n', " ");
-                self.items.push(Item::Heading { level: level as u8, text });
+                self.pieces.push(Piece::new(Kind::Heading { level: level as u8 }, text));
             }
             Event::Start(Tag::Strong)
                 if self.text.trim().is_empty() || self.bold == self.text.trim_end().len() =>
@@ -113,7 +114,7 @@ impl Collector {
                     self.text.push_str(LINK);
                 }
             }
-            Event::Text(text) | Event::Code(text) => self.text.push_str(&text),
+            Event::Text(text) | Event::Code(text) => self.text.push_str(&text.replace([LINE, GAP], "\n")),
             Event::InlineMath(formula) if is_footnote_mark(&formula) => self.mark(),
             Event::InlineMath(_) => self.text.push_str(MATH),
             Event::FootnoteReference(_) | Event::DisplayMath(_) => {}
@@ -132,7 +133,7 @@ impl Collector {
     /// A raised mark, which separates authors, and opens a footnote or an affiliation.
     fn mark(&mut self) {
         self.is_footnote |= self.text.trim().is_empty();
-        self.text.push(MARK);
+        self.text.push(RAISED);
     }
 
     fn inline_html(&mut self, tag: &str) {
@@ -169,14 +170,14 @@ impl Collector {
             let name = tag_name(tag);
             if tag == "<!-- image -->" || ["img", "table"].contains(&name.as_str()) {
                 self.flush();
-                self.items.push(Item::Float);
+                self.pieces.push(Piece::new(Kind::Float, ""));
             }
             match name.as_bytes() {
                 _ if HIDDEN.contains(&name.as_str()) => hidden += 1,
                 [b'/', ..] if HIDDEN.contains(&&name[1..]) => hidden = hidden.saturating_sub(1),
                 &[b'/', b'h', level @ b'1'..=b'6'] => {
                     let text = self.take().replace('\n', " ");
-                    self.items.push(Item::Heading { level: level - b'0', text });
+                    self.pieces.push(Piece::new(Kind::Heading { level: level - b'0' }, text));
                 }
                 [b'h', b'1'..=b'6'] | b"/p" | b"/div" => self.flush(),
                 _ => self.inline_html(tag),
@@ -195,14 +196,13 @@ impl Collector {
         let (bold, is_footnote) = (self.bold, self.is_footnote);
         match self.take() {
             text if text.is_empty() || is_footnote => {}
-            text if self.lists > 0 => self.items.push(Item::Listed(text)),
-            text => self.items.push(Item::Paragraph { bold: bold.min(text.len()), text }),
+            text if self.lists > 0 => self.pieces.push(Piece::new(Kind::Listed, text)),
+            text => {
+                self.pieces.push(Piece { lead: bold.min(text.len()), ..Piece::new(Kind::Paragraph, text) })
+            }
         }
     }
 }
-
-/// Stands for a raised mark until the authors have been read.
-pub(super) const MARK: char = '\u{2063}';
 
 /// `${}^{1}$` and `$^\dagger$`.
 fn is_footnote_mark(formula: &str) -> bool {

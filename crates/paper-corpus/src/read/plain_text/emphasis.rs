@@ -72,7 +72,10 @@ impl Bracket {
         let is_attached = !before.is_empty() && !before.ends_with([' ', '(']);
         let is_numbers =
             inside.starts_with(|c: char| c.is_ascii_digit()) && !inside.contains(char::is_alphabetic);
-        if !has_superscripts || super::shape::has_year(inside) || (is_numbers && !is_attached) {
+        if !has_superscripts
+            || crate::read::converted::shape::has_year(inside)
+            || (is_numbers && !is_attached)
+        {
             return Self::Own;
         }
         let letters = before.chars().rev().take(3).take_while(char::is_ascii_alphabetic).count();

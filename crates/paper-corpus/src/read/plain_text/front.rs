@@ -3,8 +3,9 @@
 use paper_text::names::{in_front_matter, is_affiliation};
 
 use super::lines::Line;
-use super::shape::{Shape, ends_sentence, is_in_capitals};
 use crate::HeadingRules;
+use crate::read::converted::notices::{is_badge, is_notice};
+use crate::read::converted::shape::{Shape, ends_sentence, is_in_capitals};
 use paper_text::prose::normalise_title;
 
 const MOST_TITLE_LINES: usize = 4;
@@ -19,6 +20,15 @@ pub(super) struct Front {
 
 /// `is_whole` says that no heading follows, so that the lines are all that the paper has.
 pub(super) fn read(lines: &[Line], is_whole: bool) -> Front {
+    let is_label = |line: &&Line| is_badge(&line.text) || is_notice(&line.text);
+    let labels = lines.iter().take_while(is_label).count();
+    // A title may be made of a badge's words, such as "Open Science".
+    let skipped = if labels + 1 < lines.len() { labels } else { 0 };
+    let front = from_title(&lines[skipped..], is_whole);
+    Front { end: skipped + front.end, ..front }
+}
+
+fn from_title(lines: &[Line], is_whole: bool) -> Front {
     let is_prose = |line: &Line| {
         let shape = Shape::of(&line.text);
         shape.function_words >= 2 && shape.lower_case_words >= 7 && shape.is_worded(7)

@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use super::lines::Line;
-use super::numbering::{Number, Style, best_run};
-use super::shape::{self, Shape, ends_sentence, is_in_capitals};
+use crate::read::converted::numbering::{Number, Style, best_run};
+use crate::read::converted::shape::{self, Shape, ends_sentence, is_in_capitals};
 use crate::segment::Role;
 use crate::{DropReason, HeadingRules, Section};
 
@@ -26,6 +26,7 @@ pub(super) enum Kind {
 pub(super) struct Heading {
     pub lines: Range<usize>,
     pub level: u8,
+    /// With its number.
     pub text: String,
     pub kind: Kind,
 }
@@ -60,7 +61,7 @@ pub(super) fn find(lines: &[Line]) -> Vec<Heading> {
         let Some(candidate) = Candidate::at(lines, index, previous.is_some()) else { continue };
         let is_references = candidate.is_references(lines);
         candidates.push(candidate);
-        // What follows the bibliography is dropped whole, and would only mislead the search.
+        // What follows the bibliography would only mislead the search.
         if is_references && candidates.len() > 1 {
             break;
         }
@@ -73,7 +74,7 @@ pub(super) fn find(lines: &[Line]) -> Vec<Heading> {
         (0..candidates.len()).find(|index| candidates[*index].opens_body() || run.first() == Some(index));
 
     let mut headings: Vec<Heading> = Vec::new();
-    let (mut has_concluded, mut section) = (false, 0);
+    let mut has_concluded = false;
     for (index, candidate) in candidates.into_iter().enumerate() {
         let is_in_tail = last_section.is_none_or(|&last| index > last);
         let is_numbered = run.binary_search(&index).is_ok();
@@ -82,7 +83,7 @@ pub(super) fn find(lines: &[Line]) -> Vec<Heading> {
         if is_front || headings.last().is_some_and(|last| last.lines.end > candidate.lines.start) {
             continue;
         }
-        let (mut level, kind) = match candidate.number.filter(|_| is_numbered) {
+        let (level, kind) = match candidate.number.filter(|_| is_numbered) {
             Some(number) => (number.level(), Kind::Section),
             None if convention.starts_appendix(&candidate, is_in_tail && !run.is_empty(), has_concluded) => {
                 (1, Kind::Appendix)
@@ -92,10 +93,6 @@ pub(super) fn find(lines: &[Line]) -> Vec<Heading> {
                 None => continue,
             },
         };
-        // A subsection whose section's heading was lost must not follow the section before.
-        if let Some(number) = candidate.number.filter(|number| is_numbered && number.section() != section) {
-            (level, section) = (1, number.section());
-        }
         has_concluded |= level == 1
             && matches!(
                 candidate.role,
@@ -106,7 +103,41 @@ pub(super) fn find(lines: &[Line]) -> Vec<Heading> {
         } else {
             kind
         };
-        headings.push(Heading { lines: candidate.lines, level, text: candidate.text, kind });
+        let label = lines[candidate.lines.start].text.split([' ', '\t']).next().filter(|_| is_numbered);
+        let text = label.map_or(candidate.text.clone(), |label| format!("{label} {}", candidate.text));
+        headings.push(Heading { lines: candidate.lines, level, text, kind });
+    }
+    if let Some(last) = headings.last().filter(|last| last.kind == Kind::References) {
+        headings.extend(appendices(lines, last.lines.end));
+    }
+    headings
+}
+
+/// The headings after the bibliography: "Appendix", and those whose letters follow the alphabet.
+fn appendices(lines: &[Line], start: usize) -> Vec<Heading> {
+    let mut headings: Vec<Heading> = Vec::new();
+    let mut letter = b'A' - 1;
+    for index in start..lines.len() {
+        let is_free = headings.last().is_none_or(|last| last.lines.end <= index);
+        let label = lines[index].text.split(' ').next().unwrap_or_default();
+        let is_likely =
+            label.len() <= 5 || ["App", "APP", "Sup", "SUP"].iter().any(|start| label.starts_with(start));
+        let Some(candidate) = (is_free && is_likely).then(|| Candidate::at(lines, index, false)).flatten()
+        else {
+            continue;
+        };
+        let is_named = candidate.role == Some(Role::Drop(DropReason::Appendix));
+        // An author's initial opens an entry in the same way.
+        let is_lettered = candidate.is_lettered
+            && (letter..=letter + 1).contains(&label.as_bytes()[0])
+            && (candidate.is_capitals || candidate.precedes_prose && !label.ends_with('.'))
+            && !candidate.text.contains([',', '.']);
+        if candidate.stands_alone && (is_named || is_lettered) {
+            letter = if is_lettered { label.as_bytes()[0] } else { letter };
+            let level = if is_lettered && label.len() > 2 { 2 } else { 1 };
+            let kind = if headings.is_empty() { Kind::Appendix } else { Kind::Section };
+            headings.push(Heading { lines: candidate.lines, level, text: candidate.text, kind });
+        }
     }
     headings
 }

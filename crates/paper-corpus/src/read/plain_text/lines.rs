@@ -1,4 +1,4 @@
-//! A text's lines, less the furniture of its pages: running headers, page numbers and line numbers.
+//! A text's lines, less the furniture of its pages: running headers and page numbers.
 
 use std::borrow::Cow;
 
@@ -12,20 +12,39 @@ const FURNITURE: &[&str] = &[
     "Published as a ", "Under review as a ", "Accepted as a workshop ", "Workshop track -", "arXiv:",
     "Preprint. ", "Preprint submitted to ", "Submitted to the ", "Copyright ©", "©",
 ];
+/// What PyMuPDF4LLM puts between pages.
+const PAGE_BREAK: &str = "\n\n-----\n\n";
 const LONGEST_HEADER: usize = 120;
 /// A line at the edge of this many pages is a running header.
 const FEWEST_REPEATS: usize = 3;
 
 /// A line that is not blank.
 #[derive(Debug, Clone)]
-pub(super) struct Line<'a> {
+pub(crate) struct Line<'a> {
     /// Trimmed, and without markup.
     pub text: Cow<'a, str>,
     /// The level that `#` signs or an underline give it.
     pub marked_level: Option<u8>,
     /// Whether a blank line or a page break precedes it.
     pub follows_gap: bool,
+    /// The bytes of a bold opening.
+    pub lead: usize,
+    /// Counted from 1, if the text shows its pages.
+    pub page: Option<u32>,
     starts_page: bool,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(text: impl Into<Cow<'a, str>>) -> Self {
+        Self {
+            text: text.into(),
+            marked_level: None,
+            follows_gap: false,
+            lead: 0,
+            page: None,
+            starts_page: false,
+        }
+    }
 }
 
 pub(super) fn read(text: &str) -> Vec<Line<'_>> {
@@ -33,7 +52,11 @@ pub(super) fn read(text: &str) -> Vec<Line<'_>> {
     let mut lines: Vec<Line> = Vec::new();
     let (mut follows_gap, mut starts_page) = (true, true);
     let ending = if text.contains('\n') { '\n' } else { '\r' };
+    let has_form_feeds = text.contains('\u{c}');
+    let mut page = (has_form_feeds || text.contains(PAGE_BREAK)).then_some(1_u32);
     for raw in text.split(ending) {
+        let feeds = raw.bytes().take_while(|&byte| byte == 0x0c).count();
+        page = page.map(|page| page.saturating_add(feeds as u32));
         starts_page |= raw.starts_with('\u{c}');
         let raw = raw.trim_matches(|c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}');
         if raw.len() >= 3 && raw.bytes().all(|b| b == raw.as_bytes()[0] && b"=-~_*".contains(&b)) {
@@ -41,7 +64,10 @@ pub(super) fn read(text: &str) -> Vec<Line<'_>> {
                 Some(above) if !follows_gap => {
                     above.marked_level = Some(if raw.starts_with('=') { 1 } else { 2 })
                 }
-                _ => starts_page = true,
+                _ => {
+                    starts_page = true;
+                    page = page.map(|page| page.saturating_add((raw == "-----" && !has_form_feeds).into()));
+                }
             }
             follows_gap = true;
             continue;
@@ -59,6 +85,8 @@ pub(super) fn read(text: &str) -> Vec<Line<'_>> {
             follows_gap = true;
         } else {
             lines.push(Line {
+                lead: bold_opening(raw),
+                page,
                 text,
                 marked_level: marked.map(|_| hashes as u8),
                 follows_gap: follows_gap || starts_page,
@@ -67,28 +95,12 @@ pub(super) fn read(text: &str) -> Vec<Line<'_>> {
             (follows_gap, starts_page) = (false, false);
         }
     }
-    strip_line_numbers(&mut lines);
     split_run_in_abstract(&mut lines);
     without_running_headers(lines)
 }
 
-/// Review copies number their lines in the margin.
-fn strip_line_numbers(lines: &mut [Line]) {
-    let number = |line: &Line| line.text.split(' ').next()?.parse::<u16>().ok().map(usize::from);
-    let long = || lines.iter().filter(|line| line.text.len() > 60);
-    let numbers: Vec<_> = long().filter_map(number).collect();
-    let counted = numbers.windows(2).filter(|pair| pair[1] == pair[0] + 1).count();
-    if counted < 20 || counted * 4 < long().count() {
-        return;
-    }
-    let mut last = 0;
-    for line in lines {
-        if let Some(found) = number(line).filter(|found| (last..last + 40).contains(found))
-            && let Some((_, rest)) = line.text.split_once(' ')
-        {
-            (last, line.text) = (found, Cow::Owned(rest.trim_start().to_owned()));
-        }
-    }
+fn bold_opening(raw: &str) -> usize {
+    raw.strip_prefix("**").and_then(|rest| rest.find("**")).unwrap_or(0)
 }
 
 /// Gives the "Abstract" of "Abstract—We count" a line of its own.
@@ -106,10 +118,8 @@ fn split_run_in_abstract(lines: &mut Vec<Line>) {
         lines.iter().take(60).take_while(|line| !line.text.eq_ignore_ascii_case("abstract")).enumerate();
     if let Some((index, text)) = before_abstract.find_map(|(index, line)| Some((index, run_in(line)?))) {
         lines[index].text = Cow::Owned(text);
-        lines.insert(
-            index,
-            Line { text: "Abstract".into(), marked_level: None, follows_gap: true, starts_page: false },
-        );
+        lines[index].lead = 0;
+        lines.insert(index, Line { follows_gap: true, ..Line::new("Abstract") });
     }
 }
 

@@ -1,51 +1,69 @@
 //! Plain text with headings: typed by hand, or taken from a PDF with all its debris.
 
 mod emphasis;
-pub(super) mod front;
+mod front;
 mod headings;
 mod lines;
-mod numbering;
 mod paragraphs;
-pub(super) mod shape;
 
-use crate::segment::outline::{Block, Outline};
-use headings::Kind;
-use lines::Line;
+use std::borrow::Cow;
+
+use super::converted::line_numbers::{self, GAP, LINE};
+use super::converted::{self, Origin, Piece};
+use crate::segment::outline::Outline;
+use headings::{Heading, Kind};
+pub(crate) use lines::Line;
 use paragraphs::Layout;
 
 /// Reads a whole paper.
 pub(crate) fn outline(text: &str) -> Outline {
-    let lines = lines::read(text);
-    let headings = headings::find(&lines);
-    let first_heading = headings.first().map_or(lines.len(), |heading| heading.lines.start);
-    let front = front::read(&lines[..first_heading], headings.is_empty());
-    Outline {
-        title: front.title,
-        authors: front.authors,
-        body: blocks(&lines, front.end, headings),
-        ..Outline::default()
-    }
+    outline_of_lines(Outline::default(), lines::read(&without_line_numbers(text)))
 }
 
 /// Reads text that has no front matter.
-pub(super) fn body(text: &str) -> Vec<Block> {
-    let lines = lines::read(text);
-    blocks(&lines, 0, headings::find(&lines))
+pub(super) fn outline_of_body(known: Outline, text: &str) -> Outline {
+    let text = without_line_numbers(text);
+    let lines = lines::read(&text);
+    converted::outline(known, pieces(&lines, 0, headings::find(&lines)), Origin::Layout)
 }
 
-fn blocks(lines: &[Line], mut start: usize, headings: Vec<headings::Heading>) -> Vec<Block> {
+/// Reads a paper's lines. The title and the authors are looked for among them, unless the title is known.
+pub(crate) fn outline_of_lines(mut known: Outline, lines: Vec<Line>) -> Outline {
+    let headings = headings::find(&lines);
+    let mut start = 0;
+    if known.title.is_empty() {
+        let first_heading = headings.first().map_or(lines.len(), |heading| heading.lines.start);
+        let front = front::read(&lines[..first_heading], headings.is_empty());
+        known.title = front.title;
+        known.authors = front.authors;
+        start = front.end;
+    }
+    converted::outline(known, pieces(&lines, start, headings), Origin::Layout)
+}
+
+fn without_line_numbers(text: &str) -> Cow<'_, str> {
+    line_numbers::remove(text).map_or(text.into(), |text| text.replace([LINE, GAP], "").into())
+}
+
+fn pieces(lines: &[Line], mut start: usize, headings: Vec<Heading>) -> Vec<Piece> {
     let end =
         headings.iter().find(|heading| heading.kind != Kind::Section).map_or(lines.len(), |h| h.lines.start);
     let layout = Layout::of(&lines[..end]);
-    let mut body = Vec::new();
+    let text = |lines: &[Line], under: Kind| match under {
+        Kind::References => layout.entries(lines),
+        _ => layout.paragraphs(lines),
+    };
+    let mut pieces = Vec::new();
+    let mut under = Kind::Section;
     for heading in headings {
-        body.extend(layout.paragraphs(&lines[start..heading.lines.start]).into_iter().map(Block::Paragraph));
-        body.extend((heading.kind == Kind::Appendix).then_some(Block::Appendix));
-        body.push(Block::Heading { level: heading.level, text: heading.text });
+        pieces.extend(text(&lines[start..heading.lines.start], under));
+        pieces.extend((heading.kind == Kind::Appendix).then(|| Piece::new(converted::Kind::Appendix, "")));
+        pieces.push(Piece::new(converted::Kind::Heading { level: heading.level }, heading.text));
         start = heading.lines.end;
+        under = heading.kind;
     }
-    body.extend(layout.paragraphs(&lines[start..]).into_iter().map(Block::Paragraph));
-    body
+    pieces.extend(text(&lines[start..], under));
+    pieces
 }
 
 #[cfg(test)]

@@ -1,25 +1,23 @@
 //! Joins the lines of prose into paragraphs, across page breaks, floats and formulas.
 
-use std::cell::OnceCell;
-
-use rustc_hash::FxHashSet;
-
 use super::lines::{Line, is_page_number};
-use super::shape::{self, Shape, ends_sentence};
+use crate::read::converted::notices::is_notice;
+use crate::read::converted::shape::{self, Shape, ends_sentence};
+use crate::read::converted::{Hyphens, Kind, Piece};
+use crate::segment::bibliography::split_label;
+use crate::segment::{keywords, marks};
 
 /// Text that is not wrapped counts as having lines of this width.
 const WIDEST: usize = 95;
 const LONGEST_CAPTION_LINES: usize = 14;
-const LABELS: [&str; 5] = ["Keywords", "Key words", "Index Terms", "KEYWORDS", "CCS Concepts"];
 
 /// What the whole body says about its lines.
 pub(super) struct Layout<'a> {
-    lines: &'a [Line<'a>],
     /// Bytes in a full line.
     width: usize,
     /// Whether the text has the debris of a PDF. If not, any worded line is prose.
     has_debris: bool,
-    words: OnceCell<FxHashSet<String>>,
+    hyphens: Hyphens<'a>,
 }
 
 impl<'a> Layout<'a> {
@@ -31,18 +29,18 @@ impl<'a> Layout<'a> {
         let is_debris =
             |line: &&Line| shape::caption_mark(&line.text).is_some() || !Shape::of(&line.text).is_worded(3);
         Self {
-            lines,
             width,
             has_debris: lines.iter().filter(is_debris).nth(2).is_some(),
-            words: OnceCell::new(),
+            hyphens: Hyphens::new(lines.iter().map(|line| &*line.text)),
         }
     }
 
-    pub fn paragraphs(&self, lines: &[Line]) -> Vec<String> {
-        let mut paragraphs: Vec<String> = Vec::new();
+    pub fn paragraphs(&self, lines: &[Line]) -> Vec<Piece> {
+        let mut paragraphs: Vec<Piece> = Vec::new();
         // The last line that was kept, and whether the line at hand comes right after it.
         let (mut last, mut is_unbroken) = ("", false);
         let mut index = 0;
+        let mut page = None;
         while let Some(line) = lines.get(index) {
             let is_adjacent = is_unbroken && !line.follows_gap;
             let is_open = !last.is_empty() && !ends_sentence(last);
@@ -64,12 +62,42 @@ impl<'a> Layout<'a> {
             let goes_on =
                 is_adjacent || (is_open && (!text.starts_with(char::is_uppercase) || self.was_cut(last)));
             match paragraphs.last_mut() {
-                Some(paragraph) if goes_on && item.is_none() => self.append(paragraph, text),
-                _ => paragraphs.push(text.to_owned()),
+                Some(paragraph) if goes_on && item.is_none() => {
+                    self.hyphens.prepare(&mut paragraph.text, text);
+                    paragraph.text.extend(line.page.filter(|_| line.page != page).map(marks::page));
+                    paragraph.text.push_str(text);
+                }
+                _ if item.is_some() => paragraphs.push(Piece::new(Kind::Listed, text).on(line.page)),
+                _ => paragraphs
+                    .push(Piece { lead: line.lead, ..Piece::new(Kind::Paragraph, text).on(line.page) }),
             }
             last = &line.text;
+            page = line.page;
         }
-        paragraphs.iter().map(|paragraph| without_footnote_marks(paragraph)).collect()
+        paragraphs.iter_mut().for_each(|paragraph| paragraph.text = without_footnote_marks(&paragraph.text));
+        paragraphs
+    }
+
+    /// The entries of a reference list. Each starts at its label, or failing labels, where the last has plainly ended.
+    pub fn entries(&self, lines: &[Line]) -> Vec<Piece> {
+        let has_labels = lines.first().is_some_and(|line| split_label(&line.text).is_some());
+        let mut entries: Vec<Piece> = Vec::new();
+        let mut last = "";
+        for line in lines.iter().filter(|line| !is_page_number(&line.text)) {
+            let text = &*line.text;
+            let starts_entry = match split_label(text).filter(|_| has_labels) {
+                Some((label, _)) => text.starts_with('[') || label.parse() == Ok(entries.len() + 1),
+                None => {
+                    !has_labels && ends_entry(last, line.follows_gap) && text.starts_with(char::is_uppercase)
+                }
+            };
+            match entries.last_mut() {
+                Some(entry) if !starts_entry => self.hyphens.append(&mut entry.text, text),
+                _ => entries.push(Piece::new(Kind::Paragraph, text).on(line.page)),
+            }
+            last = text;
+        }
+        entries
     }
 
     fn is_full(&self, text: &str) -> bool {
@@ -85,10 +113,7 @@ impl<'a> Layout<'a> {
     fn aside(&self, lines: &[Line], is_mid_sentence: bool) -> usize {
         let text = &lines[0].text;
         let is_caption = shape::caption_mark(text).is_some_and(|mark| mark == ':' || !is_mid_sentence);
-        let is_label = LABELS
-            .iter()
-            .filter_map(|label| text.strip_prefix(label))
-            .any(|rest| rest.trim_start().starts_with([':', '—', '–', '.']));
+        let is_label = !is_mid_sentence && (keywords::after_label(text).is_some() || is_notice(text));
         let is_loose_footnote = self.has_debris
             && lines[0].follows_gap
             && matches!(text.as_bytes(), [b'1'..=b'9', b' ', b'A'..=b'Z', b'a'..=b'z', ..]);
@@ -155,46 +180,13 @@ impl<'a> Layout<'a> {
                 || (is_dense && shape.words >= 3 && leads_on)
         }
     }
+}
 
-    fn append(&self, paragraph: &mut String, text: &str) {
-        let stem =
-            paragraph.strip_suffix(['-', '\u{ad}', '‐']).filter(|stem| stem.ends_with(char::is_alphanumeric));
-        match stem {
-            Some(stem) if self.is_one_word(stem, text) => paragraph.truncate(stem.len()),
-            Some(_) => {}
-            None => paragraph.push(' '),
-        }
-        paragraph.push_str(text);
-    }
-
-    /// Whether a hyphen at a line's end broke a word. The paper's other words tell "net-work" from "well-known".
-    fn is_one_word(&self, before: &str, after: &str) -> bool {
-        let is_boundary = |c: char| !c.is_alphabetic();
-        let head = before[before.ceil_char_boundary(before.len().saturating_sub(40))..]
-            .rsplit(is_boundary)
-            .next()
-            .unwrap_or("");
-        let tail = after.split(is_boundary).next().unwrap_or("");
-        if !tail.starts_with(char::is_lowercase) || !head.ends_with(char::is_lowercase) {
-            return false;
-        }
-        let words = self.words.get_or_init(|| {
-            // A line's first and last words may be halves.
-            let inner = self.lines.iter().filter_map(|line| {
-                let text = if line.text.starts_with(char::is_lowercase) {
-                    line.text.split_once(is_boundary)?.1
-                } else {
-                    &line.text
-                };
-                Some(text.strip_suffix('-').map_or(text, |text| text.trim_end_matches(char::is_alphabetic)))
-            });
-            inner.flat_map(|text| text.split(is_boundary)).map(str::to_lowercase).collect()
-        });
-        let head = head.to_lowercase();
-        let is_compound = after[tail.len()..].starts_with('-') && words.contains(tail);
-        words.contains(&format!("{head}{tail}"))
-            || !(is_compound || words.contains(&head) && words.contains(tail))
-    }
+/// An entry mostly ends in its year, its pages or its link, and a line inside one seldom does.
+fn ends_entry(line: &str, precedes_gap: bool) -> bool {
+    let last_word = line.rsplit(' ').next().unwrap_or(line);
+    let is_link = last_word.contains("://") || last_word.contains("doi");
+    is_link || line.ends_with('.') && (precedes_gap || last_word.contains(|c: char| c.is_ascii_digit()))
 }
 
 /// Drops the "1" of "the end.1 Next", which would also hide the end of the sentence.

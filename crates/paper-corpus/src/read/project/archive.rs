@@ -15,8 +15,8 @@ pub(super) const HEAD: usize = 512;
 
 const GZIP: &[u8] = b"\x1f\x8b";
 /// Members that are never text, and so are not kept.
-const BINARY_EXTENSIONS: [&str; 14] =
-    ["pdf", "png", "jpg", "jpeg", "eps", "ps", "gif", "tif", "tiff", "svg", "mp4", "zip", "gz", "bib"];
+const BINARY_EXTENSIONS: [&str; 13] =
+    ["pdf", "png", "jpg", "jpeg", "eps", "ps", "gif", "tif", "tiff", "svg", "mp4", "zip", "gz"];
 /// A download is sometimes compressed a second time.
 const MOST_GZIP_LAYERS: usize = 2;
 

@@ -111,13 +111,15 @@ impl Project {
 
     /// The files that may be a root: those named like LaTeX, or else those with no telling name.
     pub fn sources(&self) -> Vec<&str> {
-        let with = |extensions: &[&str]| -> Vec<&str> {
-            let listed = self.names.iter().filter(|(name, _)| extensions.contains(&extension(name)));
-            listed.flat_map(|(_, names)| names.iter().map(String::as_str)).collect()
-        };
-        Some(with(&["tex", "ltx", "latex"]))
+        Some(self.files_ending_in(&["tex", "ltx", "latex"]))
             .filter(|names| !names.is_empty())
-            .unwrap_or_else(|| with(&["", "txt"]))
+            .unwrap_or_else(|| self.files_ending_in(&["", "txt"]))
+    }
+
+    /// The listed files that have one of these extensions.
+    pub fn files_ending_in(&self, extensions: &[&str]) -> Vec<&str> {
+        let listed = self.names.iter().filter(|(name, _)| extensions.contains(&extension(name)));
+        listed.flat_map(|(_, names)| names.iter().map(String::as_str)).collect()
     }
 
     /// The name of the file at `name`. Papers written where case does not matter are read so too.

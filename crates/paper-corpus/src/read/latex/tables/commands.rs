@@ -27,8 +27,8 @@ pub(super) const LOCKED: &[(Action, &str)] = &[
     (Heading(4), "subsubsection"),
     (Heading(5), "paragraph"),
     (Heading(6), "subparagraph"),
-    (Appendix, "appendix appendices appendixpage beginappendix beginsupplement maketitlesupplementary"),
-    (Bibliography("m"), "bibliography"),
+    (Appendix, "appendix appendices appendixpage appendixstart beginappendix beginsupplement maketitlesupplementary"),
+    (BibliographyFiles, "addbibresource addglobalbib"),
     (Bibliography("o"), "printbibliography putbib"),
     (Front(meaning::Front::Title), "title icmltitle aistatstitle mlsystitle sysmltitle"),
     (
@@ -149,7 +149,7 @@ pub(super) const OPEN: &[(Action, &str)] = &[
     (OpenMath { display: true }, "["),
     (CloseMath, ") ]"),
     (Front(meaning::Front::Title), "Title TITLE articletitle"),
-    (Front(meaning::Front::Author), "Author AUTHOR authors"),
+    (Front(meaning::Front::Author), "Author AUTHOR authors authorsnames"),
     (Front(meaning::Front::Abstract), "Abstract ABSTRACT abstracts"),
     (Front(meaning::Front::Name), "name"),
     (Layout(mark::NOTE, "om"), "footnote footnotetext @footnotetext endnote sidenote tablefootnote"),
@@ -162,7 +162,20 @@ pub(super) const OPEN: &[(Action, &str)] = &[
     (Reference(ReferenceStyle::Bare), "eqref"),
     (Link, "doi"),
     (Verbatim("om"), "mint"),
-    (Heading(3), "bmhead"),
+    (Heading(2), "bmsection"),
+    (Heading(3), "bmhead bmsubsection"),
+    (Term, "newglossaryentry DeclareAcronym"),
+    // The statements and the fields that journals' classes take as an argument.
+    (
+        Skip("om"),
+        "supplementary sampleavailability appendixtitles reftitle externalbibliography simplesumm featuredapplication
+        AuthorNames TitleCitation AuthorCitation corres firstnote secondnote authorsaffiliations leftheader
+        significancestatement leadauthor authordeclaration equalauthors dataavail templatetype dates firstpage
+        codeavailability codedataavailability authorcontribution competinginterests disclaimer copyrightstatement
+        videosupplement correspondence correspondance corresp corrauth extraAuth boxedtext fundinginfo presentaddress
+        presentadd contrib jnlcitation submitto articletype tfootnote dataccess aucontribute Plainauthor Plaintitle
+        Plainkeywords Shorttitle backsection figsupp figdata tabledata",
+    ),
     (Emphasis { bold: true, switch: false }, "textbf"),
     (Emphasis { bold: true, switch: true }, "bf bfseries"),
     (Emphasis { bold: false, switch: false }, "emph textit textsc textsl underline"),
@@ -178,7 +191,7 @@ pub(super) const OPEN: &[(Action, &str)] = &[
     (Character, "char"),
     (Skip(""), "- / ! @ noindent centering"),
     (Skip("o"), "pagebreak nopagebreak nolinebreak toprule midrule bottomrule printindex printglossary
-        startcontents"),
+        startcontents bibsplit printendnotes"),
     (Skip("oo"), "framebox"),
     (Skip("so"), "hyperref ProcessOptions"),
     (
@@ -193,7 +206,7 @@ pub(super) const OPEN: &[(Action, &str)] = &[
         published submitjournal editor subtitle titlenote subtitlenote authornote settopmatter setcopyright
         acmYear acmDOI acmISBN acmPrice acmJournal acmVolume acmNumber acmArticle acmMonth acmBooktitle
         copyrightyear icmladdress aistatsaddress correspondingauthor collaboration facilities facility software
-        nobibliography addbibresource Description ignore comment sout st newsavebox usebox ding
+        nobibliography Description ignore comment sout st newsavebox usebox ding
         DIFdel DIFdelFL string dedicatory urladdr curraddr firstpageno jmlrvolume AtEndDocument
         tablecomments tablecaption figcaption glsadd glsunset acused funding authorcontributions
         conflictsofinterest dataavailability institutionalreview informedconsent abbreviations keyword Keywords KEYWORDS

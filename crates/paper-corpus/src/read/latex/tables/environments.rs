@@ -30,7 +30,7 @@ pub(super) const ENVIRONMENTS: &[(Kind, &str)] = &[
         ack acks acknowledgment acknowledgments acknowledgement acknowledgements
         Acknowledgment Acknowledgments Acknowledgement Acknowledgements credits funding contributions
         keyword keywords IEEEkeywords AMS MSCcodes MSC pacs highlights graphicalabstract tocentry
-        IEEEbiography IEEEbiographynophoto biography affiliations addendum acronym",
+        IEEEbiography IEEEbiographynophoto biography affiliations addendum acronym keypoints",
     ),
     (Kind::Block("ooom"), "minipage"),
     (Kind::Block("mo"), "multicols"),

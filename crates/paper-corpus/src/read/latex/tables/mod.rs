@@ -1,6 +1,7 @@
 //! What the scanner knows of LaTeX and its packages. Names in a row are parted by white space.
 
 pub(super) mod affiliations;
+mod classes;
 mod commands;
 mod environments;
 mod lists;
@@ -12,6 +13,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(super) use self::classes::class_definitions;
 pub(super) use self::environments::{guess_environment, is_open_to_authors, may_be_figure};
 use self::lists::lists;
 use super::macros::{Macro, Parameter};

@@ -12,7 +12,8 @@ use std::path::Path;
 
 use crate::read::project::Project;
 use crate::segment::outline::{Block, Outline};
-use crate::{Limits, Result};
+use crate::segment::{marks, run_in};
+use crate::{HeadingRules, Limits, Result};
 
 fn read_with(source: &str, limits: &Limits) -> Result<Outline> {
     super::outline(&Project::from_bytes("main.tex", source.as_bytes(), limits)?, limits)
@@ -28,9 +29,10 @@ fn document(body: &str) -> String {
 
 /// The body on one line: `|` between blocks, `#` for each level of a heading.
 fn flat(outline: &Outline) -> String {
-    let blocks = outline.body.iter().map(|block| match block {
+    let body = run_in::promote(outline.body.clone(), &HeadingRules::default());
+    let blocks = body.iter().map(|block| match block {
         Block::Heading { level, text } => format!("{} {text}", "#".repeat(usize::from(*level))),
-        Block::Paragraph(text) => text.clone(),
+        Block::Paragraph(text) => marks::remove(text).text.into_owned(),
         Block::Appendix => "APPENDIX".to_owned(),
     });
     blocks.collect::<Vec<_>>().join(" | ")

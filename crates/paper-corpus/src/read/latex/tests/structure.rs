@@ -8,13 +8,13 @@ fn headings_have_levels() {
         (r"\title{T}\chapter{A}\section{B}\chapter{C}", "# A | ## B | # C"),
         (r"\subsection*{A}a", "# A | a"),
         (r"\def\head{\@startsection{section}{1}{0pt}{1ex}{1ex}{\bf}}\head{A}", "# A"),
-        (r"\emph{Introduction.}---a\acknowledgments b", "# Introduction. | a | # Acknowledgements | b"),
+        (r"\emph{Introduction.}---a\acknowledgments b", "# Introduction | a | # Acknowledgements | b"),
         (r"\textbf{Code:} a\section{B}", "Code: a | # B"),
         (r"\title{T}\maketitle{\large Big} words", "Big words"),
         (r"\def\section{\@startsection{section}{1}}\section{A\label{x}\footnote{y}}", "# A"),
         (
             r"\emph{Introduction.}---a\par\textbf{Summary:} b\par\emph{We} end",
-            "# Introduction. | a | # Summary: | b | We end",
+            "# Introduction | a | # Summary | b | We end",
         ),
     ]);
 }

@@ -2,19 +2,19 @@
 
 /// How many earlier candidates may precede one in the run. Keeps the search linear.
 const LOOK_BACK: usize = 200;
-const ROMAN: [&str; 15] =
+pub(super) const ROMAN: [&str; 15] =
     ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII", "XIII", "XIV", "XV"];
 
 /// "3.1" is `[3, 1, 0, 0]`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Number {
+pub(crate) struct Number {
     parts: [u8; 4],
     pub style: Style,
 }
 
 /// How a paper writes its sections' numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Style {
+pub(crate) enum Style {
     /// "3"
     Bare,
     /// "3."
@@ -57,7 +57,7 @@ impl Number {
 }
 
 /// The indices of the weightiest run of rising numbers. Lists, tables and footnotes fall outside it.
-pub(super) fn best_run(candidates: &[(Number, i32)]) -> Vec<usize> {
+pub(crate) fn best_run(candidates: &[(Number, i32)]) -> Vec<usize> {
     const COST_OF_A_GAP: i32 = 1;
     let mut best: Vec<(i32, Option<usize>)> = Vec::with_capacity(candidates.len());
     for (index, &(number, weight)) in candidates.iter().enumerate() {

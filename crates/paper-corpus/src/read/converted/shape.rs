@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
+use crate::placeholder::REFERENCE;
+
 /// Words that prose can hardly do without, and tables and axis labels mostly do.
 #[rustfmt::skip]
 const FUNCTION_WORDS: &[&str] = &[
@@ -11,7 +13,8 @@ const FUNCTION_WORDS: &[&str] = &[
     "have", "if", "in", "into", "is", "it", "its", "let", "not", "of", "on", "or", "our", "such", "than",
     "that", "the", "their", "then", "these", "this", "to", "was", "we", "were", "when", "where", "which", "with",
 ];
-const FLOATS: &[&str] = &["Figure", "Fig.", "Fig", "Table", "Tab.", "Algorithm", "Listing"];
+const FLOATS: &[&str] = &["Figure", "Fig.", "Fig", "Table", "Tab.", "Algorithm", "Listing", "Scheme"];
+const FLOAT_KINDS: [&str; 2] = ["Supplementary ", "Extended Data "];
 #[rustfmt::skip]
 const PSEUDOCODE: &[&str] = &[
     "Input:", "Inputs:", "Output:", "Outputs:", "Require:", "Ensure:", "Initialize:", "Result:", "end for",
@@ -27,7 +30,7 @@ const BULLETS: [char; 7] = ['-', '*', '•', '–', '◦', '▪', '●'];
 
 /// Counts of the pieces between a line's spaces.
 #[derive(Debug, Default, Clone, Copy)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     pub pieces: usize,
     pub words: usize,
     pub lower_case_words: usize,
@@ -65,7 +68,7 @@ impl Shape {
     }
 }
 
-fn is_function_word(word: &str) -> bool {
+pub(crate) fn is_function_word(word: &str) -> bool {
     /// Short words compare faster as numbers.
     fn packed(word: &str) -> u64 {
         word.bytes().fold(0, |packed, byte| packed << 8 | u64::from(byte.to_ascii_lowercase()))
@@ -81,7 +84,7 @@ fn is_text_letter(c: char) -> bool {
         && !matches!(c, '\u{370}'..='\u{3ff}' | '\u{2100}'..='\u{214f}' | '\u{1d400}'..='\u{1d7ff}')
 }
 
-pub(super) fn has_year(text: &str) -> bool {
+pub(crate) fn has_year(text: &str) -> bool {
     let mut numbers = text.split(|c: char| !c.is_ascii_digit());
     numbers.any(|number| number.len() == 4 && matches!(number.parse(), Ok(1900..=2039)))
 }
@@ -93,26 +96,31 @@ pub(crate) fn ends_sentence(text: &str) -> bool {
 }
 
 /// Whether nearly all letters are capitals. A heading in capitals may still hold a formula or a name.
-pub(super) fn is_in_capitals(text: &str) -> bool {
+pub(crate) fn is_in_capitals(text: &str) -> bool {
     let count = |is: fn(&u8) -> bool| text.bytes().filter(is).count();
     let capitals = count(u8::is_ascii_uppercase);
     capitals >= 3 && capitals >= 3 * count(u8::is_ascii_lowercase)
 }
 
 /// A list item's text.
-pub(super) fn after_bullet(text: &str) -> Option<&str> {
-    let after_number = || text.strip_prefix(|c: char| c.is_ascii_digit())?.strip_prefix('.');
+pub(crate) fn after_bullet(text: &str) -> Option<&str> {
+    let after_number = || {
+        let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+        rest.strip_prefix('.').filter(|_| (1..=2).contains(&(text.len() - rest.len())))
+    };
     let rest = text.strip_prefix(BULLETS).or_else(after_number)?;
     (rest.starts_with(' ') || text.starts_with('•')).then(|| rest.trim_start())
 }
 
 /// The mark after "Figure 2" if the line starts like a caption: `:`, `.` or a space.
 pub(crate) fn caption_mark(text: &str) -> Option<char> {
+    let text = FLOAT_KINDS.iter().find_map(|kind| text.strip_prefix(kind)).unwrap_or(text);
     let (name, rest) = text.split_once(' ')?;
     let float = FLOATS
         .iter()
         .find(|float| name.starts_with(char::is_uppercase) && float.eq_ignore_ascii_case(name))?;
-    let numbered = rest.trim_start_matches(|c: char| c.is_ascii_digit() || "IVXSA".contains(c));
+    let numbered = rest.strip_prefix(REFERENCE).unwrap_or(rest);
+    let numbered = numbered.trim_start_matches(|c: char| c.is_ascii_digit() || "IVXSA".contains(c));
     let numbered = numbered
         .strip_prefix('.')
         .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
@@ -132,7 +140,7 @@ pub(crate) fn caption_mark(text: &str) -> Option<char> {
 }
 
 /// "1See also", "∗Equal contribution" or "2https://example.org".
-pub(super) fn is_footnote(text: &str) -> bool {
+pub(crate) fn is_footnote(text: &str) -> bool {
     let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
     let after_sign = text.trim_start_matches(['*', '∗', '⋆', '†', '‡', '¶', '˚']);
     let is_marked = if after_number.len() < text.len() {
@@ -162,7 +170,7 @@ pub(crate) fn is_code(text: &str) -> bool {
 }
 
 /// Whether the line ends in an equation's number.
-pub(super) fn is_numbered_equation(text: &str) -> bool {
+pub(crate) fn is_numbered_equation(text: &str) -> bool {
     let number = text.strip_suffix(')').and_then(|text| text.rsplit_once('(')).map(|(_, number)| number);
     number.is_some_and(|number| number.len() <= 4 && number.replace('.', "").parse::<u8>().is_ok())
 }

@@ -1,0 +1,78 @@
+//! A paper in reading order, with what its seven sections leave out.
+
+use super::bibliography::Entry;
+use super::drop_reason::DropReason;
+use super::placement::Placement;
+use crate::placeholder::CITATION;
+use crate::{Paper, Section};
+
+/// A paper's sentences in reading order, its appendices among them, and its bibliography.
+///
+/// [`Reader::with_full_text`](crate::Reader::with_full_text) asks for it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FullText {
+    /// The sentences of the abstract, the body and the appendices.
+    pub sentences: Vec<Sentence>,
+    /// The works that the paper lists, in its order.
+    pub bibliography: Vec<Entry>,
+}
+
+/// A sentence, and where it stands.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sentence {
+    /// The sentence as a [`Paper`] holds it, with [placeholders](crate::placeholder).
+    pub text: String,
+    /// The sentence with its citations, numbers and links spelled out, as far as the source spells them.
+    /// What only markup shows, such as LaTeX's `\cite` or `$x$`, is a placeholder here too.
+    pub printed: String,
+    /// Its section, or `Dropped(DropReason::Appendix)`.
+    pub placement: Placement,
+    /// The nearest heading above it, as an index into [`Segmented::headings`](crate::Segmented::headings).
+    pub heading: Option<usize>,
+    /// The page on which it starts, counted from 1, if the source has pages.
+    pub page: Option<u32>,
+    /// One for each `<cite>` in `text`, in order.
+    pub citations: Vec<Citation>,
+}
+
+/// A citation, or a group of them in one pair of brackets.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Citation {
+    /// As the page shows it, such as `[3, 5–7]` or `(Example, 2019)`. LaTeX does not say, so there it is `<cite>`.
+    pub printed: String,
+    /// The works cited, as indices into [`FullText::bibliography`]. Only LaTeX, TEI and JATS say which they are.
+    pub entries: Vec<usize>,
+}
+
+impl FullText {
+    /// The sentences of the appendices.
+    pub fn appendices(&self) -> impl Iterator<Item = &Sentence> {
+        let appendix = Placement::Dropped(DropReason::Appendix);
+        self.sentences.iter().filter(move |sentence| sentence.placement == appendix)
+    }
+
+    /// The sentences that cite the entry at this index of the bibliography.
+    pub fn citing(&self, entry: usize) -> impl Iterator<Item = &Sentence> {
+        let cites = move |citation: &Citation| citation.entries.contains(&entry);
+        self.sentences.iter().filter(move |sentence| sentence.citations.iter().any(cites))
+    }
+
+    /// All that is known of a paper that came already divided into sections.
+    pub(crate) fn of_sections(paper: &Paper) -> Self {
+        let citation = |placeholder: &str| Citation { printed: placeholder.into(), entries: Vec::new() };
+        let sentences = Section::BODY.into_iter().flat_map(|section| {
+            paper.section(section).iter().map(move |text| Sentence {
+                text: text.clone(),
+                printed: text.clone(),
+                placement: Placement::Section(section),
+                heading: None,
+                page: None,
+                citations: text.matches(CITATION).map(citation).collect(),
+            })
+        });
+        Self { sentences: sentences.collect(), bibliography: Vec::new() }
+    }
+}

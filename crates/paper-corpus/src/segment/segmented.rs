@@ -1,0 +1,33 @@
+//! What reading a paper gives.
+
+use super::full_text::FullText;
+use super::placement::Placement;
+use crate::Paper;
+
+/// A paper, with an account of how it was segmented.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Segmented {
+    /// The paper.
+    pub paper: Paper,
+    /// Every heading, in reading order. Empty if the source was segmented already.
+    pub headings: Vec<PlacedHeading>,
+    /// What was missing or doubtful.
+    pub warnings: Vec<String>,
+    /// Pages, appendices and the bibliography, if [`Reader::with_full_text`](crate::Reader::with_full_text) asked for them.
+    pub full_text: Option<FullText>,
+}
+
+/// A heading, and what became of the text under it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PlacedHeading {
+    /// The heading, without its number.
+    pub text: String,
+    /// 1 for a section, 2 for a subsection, and so on.
+    pub level: u8,
+    /// The section that holds the text, or why none does.
+    pub placement: Placement,
+    /// The sentences kept between this heading and the next.
+    pub sentences: usize,
+}
