@@ -30,3 +30,9 @@ pub(crate) fn after_label(text: &str) -> Option<&str> {
         && (list.starts_with(char::is_uppercase) || list.contains(['·', ';']) && !list.ends_with('.'));
     (rest.is_empty() || is_punctuated || is_list).then_some(list)
 }
+
+/// Whether a sentence in the middle of a paragraph is a label and its list.
+pub(super) fn opens_with_label(sentence: &str) -> bool {
+    sentence.starts_with(['K', 'I', 'J', 'P', 'M'])
+        && after_label(sentence).is_some_and(|list| sentence[..sentence.len() - list.len()].contains([':', '—']))
+}

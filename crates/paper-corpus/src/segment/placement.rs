@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::drop_reason::DropReason;
-use super::rules::{HeadingRules, Role};
+use super::rules::{HeadingRules, Role, names_methods};
 use crate::Section;
 use crate::segment::outline::Block;
 
@@ -30,10 +30,13 @@ impl fmt::Display for Placement {
 const METHODS: Placement = Placement::Section(Section::Methods);
 const CONCLUSION: Placement = Placement::Section(Section::Conclusion);
 const INTRODUCTION: Placement = Placement::Section(Section::Introduction);
+const REFERENCES: Placement = Placement::Dropped(DropReason::References);
 
 struct Node {
     level: u8,
     role: Option<Role>,
+    /// It is called "Methods", "Materials and Methods" or the like.
+    is_methods: bool,
     parent: Option<usize>,
     /// `None` follows the parent.
     placement: Option<Placement>,
@@ -42,9 +45,11 @@ struct Node {
 /// One placement for each heading of `body`.
 pub(crate) fn place(body: &[Block], rules: &HeadingRules) -> Vec<Placement> {
     let mut nodes = by_own_words(body, rules);
+    find_summary(&mut nodes);
     find_introduction(&mut nodes);
     find_conclusion(&mut nodes);
     keep_inner_statements(&mut nodes);
+    drop_last_references(&mut nodes);
     let mut placements: Vec<Placement> = Vec::with_capacity(nodes.len());
     for node in &nodes {
         let inherited = node.parent.map_or(METHODS, |parent| placements[parent]);
@@ -57,18 +62,31 @@ pub(crate) fn place(body: &[Block], rules: &HeadingRules) -> Vec<Placement> {
 fn by_own_words(body: &[Block], rules: &HeadingRules) -> Vec<Node> {
     let mut nodes: Vec<Node> = Vec::new();
     let mut open: Vec<usize> = Vec::new();
-    let (mut has_begun, mut has_concluded, mut has_thanked, mut has_ended) = (false, false, false, false);
+    let mut has_begun = false;
+    let mut has_concluded = false;
+    let mut has_thanked = false;
+    let mut has_ended = false;
+    let mut has_methods = false;
+    let mut follows_references = false;
     for block in body {
         has_ended |= *block == Block::Appendix;
+        follows_references &= *block != Block::Appendix;
         let Block::Heading { level, text } = block else { continue };
         let role = rules.role(text);
+        let is_methods = names_methods(text);
+        // Some journals print the methods after the references.
+        has_ended &= !(follows_references && role == Some(Role::Names(Section::Methods)) && is_methods && !has_methods);
+        has_methods |= is_methods;
+        follows_references = !has_ended && role == Some(Role::Drop(DropReason::References));
         // A named section is never a part of the abstract or the keywords, however deep its heading.
         let leaves = |node: &Node| {
             let is_front = matches!(
                 node.role,
                 Some(Role::Names(Section::Abstract) | Role::Drop(DropReason::FrontMatter))
             );
-            node.level >= *level || (is_front && role == Some(Role::Names(Section::Introduction)))
+            node.level >= *level
+                || (is_front && role == Some(Role::Names(Section::Introduction)))
+                || node.placement == Some(REFERENCES)
         };
         while open.pop_if(|&mut last| leaves(&nodes[last])).is_some() {}
         let parent = open.last().copied();
@@ -108,7 +126,7 @@ fn by_own_words(body: &[Block], rules: &HeadingRules) -> Vec<Node> {
         has_concluded |= placement == Some(CONCLUSION);
         has_thanked |= has_concluded && placement == Some(Placement::Dropped(DropReason::Acknowledgements));
         open.push(nodes.len());
-        nodes.push(Node { level: *level, role, parent, placement });
+        nodes.push(Node { level: *level, role, is_methods, parent, placement });
     }
     nodes
 }
@@ -119,6 +137,19 @@ fn is_body(placement: Option<Placement>) -> bool {
 
 fn body_sections(nodes: &[Node]) -> impl DoubleEndedIterator<Item = usize> {
     (0..nodes.len()).filter(|&index| nodes[index].parent.is_none() && is_body(nodes[index].placement))
+}
+
+/// Some journals call the abstract "Summary".
+fn find_summary(nodes: &mut [Node]) {
+    let first: Vec<_> = body_sections(nodes).take(2).collect();
+    let summary = Some(Placement::Section(Section::Abstract));
+    if let [first, second] = first[..]
+        && nodes[first].role == Some(Role::Closing)
+        && nodes[second].placement == Some(INTRODUCTION)
+        && nodes.iter().all(|node| node.placement != summary)
+    {
+        nodes[first].placement = summary;
+    }
 }
 
 fn find_introduction(nodes: &mut [Node]) {
@@ -140,7 +171,9 @@ fn find_conclusion(nodes: &mut [Node]) {
             Some(Role::Closing | Role::Outlook | Role::Caveats | Role::Names(Section::RelatedWork))
         )
     };
-    let ending: Vec<usize> = body_sections(nodes).rev().take_while(may_end).collect();
+    // In Nature and eLife, the methods come after the discussion.
+    let before_methods = body_sections(nodes).rev().skip_while(|&index| nodes[index].is_methods);
+    let ending: Vec<usize> = before_methods.take_while(may_end).collect();
     let last_with = |role| ending.iter().copied().find(|&index| nodes[index].role == Some(role));
     let subsection = nodes
         .iter()
@@ -159,6 +192,16 @@ fn keep_inner_statements(nodes: &mut [Node]) {
         let is_in_methods = nodes[index].parent.is_some_and(|parent| nodes[parent].placement.is_none());
         if is_in_methods && nodes[index].placement == statement {
             nodes[index].placement = None;
+        }
+    }
+}
+
+/// "References" at the end of the last section is the bibliography, whatever its level.
+fn drop_last_references(nodes: &mut [Node]) {
+    let last = body_sections(nodes).next_back().unwrap_or(0);
+    for node in nodes.iter_mut().skip(last) {
+        if node.role == Some(Role::Drop(DropReason::References)) && node.placement.is_none() {
+            node.placement = Some(REFERENCES);
         }
     }
 }

@@ -26,11 +26,11 @@ const PATTERNS: &[(Role, &[&str])] = &[
     (Role::Drop(DropReason::Appendix), &[
         "appendix *", "appendice *", "online appendix *", "technical appendix *", "supplementary", "supplement",
         "supplement* material *", "supplement* information *", "supplement* figure *", "supporting information",
-        "annex",
+        "annex", "supplement* data", "supplement* method *", "supplement* note *", "supplement* table *", "extended data *",
     ]),
-    (Role::Names(Section::Introduction), &["introduction", "intro", "introductory remark", "introduction motivation"]),
+    (Role::Names(Section::Introduction), &["introduction*", "intro", "introductory remark", "introduction motivation"]),
     (Role::Names(Section::Conclusion), &[
-        "conclusion *", "* conclusion", "concluding *", "conclusive remark", "closing remark", "closing thought",
+        "conclusion* *", "* conclusion", "concluding *", "conclusive remark", "closing remark", "closing thought",
         "final remark", "final thought", "final word", "final consideration", "final comment",
     ]),
     (Role::Names(Section::RelatedWork), &[
@@ -49,16 +49,16 @@ const PATTERNS: &[(Role, &[&str])] = &[
         "ackn*", "ackow*", "aknow*", "acnow*", "acknowledg* of *", "author acknowledg*", "funding acknowledg*", "thank",
     ]),
     (Role::Names(Section::Abstract), &["abstract"]),
-    (Role::Names(Section::Methods), &["method", "online method", "result", "experiment", "evaluation"]),
+    (Role::Names(Section::Methods), &["method", "online method", "result", "experiment", "evaluation", "experimental procedure", "experimental section", "star method"]),
     (Role::Closing, &["discussion", "summary", "final discussion", "closing discussion", "epilogue", "summary of contribution"]),
     (Role::Outlook, &[
         "future work *", "future direction *", "future research *", "outlook", "future outlook", "perspective",
         "open problem", "open question", "next step",
     ]),
-    (Role::Opening, &["motivation", "overview", "background"]),
+    (Role::Opening, &["motivation", "overview", "background", "main", "main text", "rationale"]),
     (Role::Caveats, &["limitation *", "threat to validity"]),
     (Role::Drop(DropReason::References), &[
-        "reference", "bibliography", "literature cited", "work cited", "cited literature", "reference cited",
+        "reference", "bibliography", "literature cited", "list of reference", "work cited", "cited literature", "reference cited",
     ]),
     (Role::Drop(DropReason::Checklist), &[
         "checklist", "* paper checklist", "reproducibility checklist", "neurip checklist", "responsible nlp * checklist",
@@ -73,11 +73,18 @@ const PATTERNS: &[(Role, &[&str])] = &[
         "disclosure statement", "disclaimer", "funding", "funding source", "funding statement",
         "funding information", "funding disclosure", "financial support", "availability", "data availability *",
         "code availability *", "software availability", "availability of data *", "license", "licence",
-        "copyright", "biography", "biographie", "about author", "orcid *",
+        "copyright", "biography", "biographie", "about author", "orcid *", "institutional review board *",
+        "informed consent statement", "consent for publication", "consent to participate", "publisher * note",
+        "online content", "reporting summary", "peer review *", "abbreviation", "list of abbreviation",
+        "data sharing *", "data accessibility *", "data access statement", "authorship *", "author * contribution *",
+        "role of funding source", "financial disclosure *", "grant support", "contributor", "contributor information",
+        "open access", "use of large language model *", "use of llm *", "llm usage *",
     ]),
     (Role::Drop(DropReason::FrontMatter), &[
         "keyword *", "key word", "index term", "ccs concept", "acm reference format", "content",
-        "table of content", "highlight", "graphical abstract", "list of figure", "list of table",
+        "table of content", "highlight", "graphical abstract", "list of figure", "list of table", "article info",
+        "article information", "article history", "author summary", "significance statement", "plain language summary",
+        "lay summary", "simple summary", "key point", "elife digest", "subject term",
     ]),
 ];
 
@@ -142,6 +149,10 @@ impl HeadingRules {
             return Some(Role::Chosen(section));
         }
         let rows: Vec<_> = parts.iter().map(|part| row(part)).collect();
+        // The opening section of a data descriptor.
+        if without_number(&whole).iter().map(String::as_str).filter(|&word| word != "and").eq(["background", "summary"]) {
+            return Some(Role::Opening);
+        }
         let role = PATTERNS[*rows.iter().flatten().min()?].0;
         let is_unanimous = rows.iter().all(Option::is_some);
         match role {

@@ -16,6 +16,9 @@ use crate::{Paper, Section};
 const SHORTEST_LEAD: usize = 200;
 /// An abstract of more sentences than this, with no body after it, has swallowed the body.
 const LONGEST_ABSTRACT: usize = 40;
+/// Bytes that no abstract of several paragraphs is shorter than, and none longer.
+const SHORTEST_ABSTRACT: usize = 400;
+const LONGEST_ABSTRACT_BYTES: usize = 3500;
 const APPENDIX: Placement = Placement::Dropped(DropReason::Appendix);
 
 pub(super) struct Sorter<'a> {
@@ -62,10 +65,12 @@ impl<'a> Sorter<'a> {
         });
         self.add_lead(&lead.collect::<Vec<_>>(), &placements);
 
+        let overflow = overflow(body, &placements);
         let last_kept = placements.iter().rposition(|placement| matches!(placement, Placement::Section(_)));
         let mut placements = placements.into_iter().enumerate();
         let mut target = None;
         let mut is_last = false;
+        let mut abstract_bytes = 0;
         for block in body {
             match (block, target) {
                 (Block::Appendix, _) => {
@@ -88,7 +93,16 @@ impl<'a> Sorter<'a> {
                     is_last =
                         Some(index) == last_kept || placement == Placement::Section(Section::Conclusion);
                 }
-                (Block::Paragraph(text), Some(Placement::Section(section))) => {
+                (Block::Paragraph(text), Some(Placement::Section(mut section))) => {
+                    if let (Section::Abstract, Some(rest)) = (section, overflow) {
+                        if abstract_bytes >= SHORTEST_ABSTRACT {
+                            section = rest;
+                            target = Some(Placement::Section(rest));
+                            self.owner = None;
+                            self.warnings.push(format!("no heading ends the abstract, so what follows its opening counts as {rest}"));
+                        }
+                        abstract_bytes += text.len();
+                    }
                     // At the end of a paper, a run-in heading takes the paragraphs after it too.
                     if !self.add(section, text) && is_last {
                         target = None;
@@ -184,6 +198,17 @@ impl<'a> Sorter<'a> {
         self.warnings.extend((!has_body).then(|| "no body text found".to_owned()));
         Segmented { paper, headings: self.headings, warnings: self.warnings, full_text: None }
     }
+}
+
+/// Where the rest goes if the text under "Abstract" is too long to be one, since the next heading is missing.
+fn overflow(body: &[Block], placements: &[Placement]) -> Option<Section> {
+    let has = |section| placements.contains(&Placement::Section(section));
+    let index = placements.iter().position(|&placement| placement == Placement::Section(Section::Abstract))?;
+    let under = body.split(|block| matches!(block, Block::Heading { .. })).nth(index + 1)?;
+    let bytes: usize = under.iter().map(|block| if let Block::Paragraph(text) = block { text.len() } else { 0 }).sum();
+    let has_body = Section::BODY[1..].iter().any(|&section| has(section));
+    (bytes > LONGEST_ABSTRACT_BYTES && !has(Section::Introduction))
+        .then_some(if has_body { Section::Introduction } else { Section::Methods })
 }
 
 /// A title, a name or a heading, without marks.

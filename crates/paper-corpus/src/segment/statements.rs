@@ -1,6 +1,7 @@
 //! Acknowledgements and statements that have no heading of their own.
 
-use super::DropReason;
+use super::drop_reason::DropReason;
+use super::keywords;
 use super::rules::{HeadingRules, Role};
 
 /// How thanks begin, after "We", "The authors" and the like.
@@ -24,7 +25,7 @@ const FUNDED: &[&str] = &["This work ", "This research ", "This project ", "This
 const FUNDING: &[&str] = &["supported by", "supported in part", "funded ", "sponsored ", "received funding"];
 const MOST_HEADING_WORDS: usize = 5;
 
-/// Takes the thanks out of a paragraph's sentences, and all from a statement's heading on. Returns that heading.
+/// Takes the thanks, notices and keywords out of a paragraph's sentences, and all from a statement's heading on. Returns that heading.
 pub(super) fn remove<T>(
     sentences: &mut Vec<T>,
     text: impl Fn(&T) -> &str,
@@ -34,8 +35,15 @@ pub(super) fn remove<T>(
         heading(text(sentence), rules).map(|(words, reason)| (index, words.to_owned(), reason))
     });
     sentences.truncate(found.as_ref().map_or(usize::MAX, |(index, ..)| *index));
-    sentences.retain(|sentence| !is_thanks(text(sentence)));
+    let keywords = sentences.iter().position(|sentence| keywords::opens_with_label(text(sentence)));
+    sentences.truncate(keywords.unwrap_or(usize::MAX));
+    sentences.retain(|sentence| !is_thanks(text(sentence)) && !is_copyright(text(sentence)));
     found.map(|(_, words, reason)| (words, reason))
+}
+
+/// Publishers end an abstract with their claim to it.
+fn is_copyright(sentence: &str) -> bool {
+    ["©", "Copyright ©", "All rights reserved", "Published by Elsevier"].iter().any(|start| sentence.starts_with(start))
 }
 
 /// Whether a sentence thanks people or names a funder.
@@ -50,8 +58,12 @@ fn is_thanks(sentence: &str) -> bool {
 /// The heading that opens a sentence, as in "Acknowledgements We thank" or "Ethics statement: This".
 fn heading<'a>(sentence: &'a str, rules: &HeadingRules) -> Option<(&'a str, DropReason)> {
     // Spares nearly every sentence the rules.
-    const OPENINGS: [&str; 10] =
-        ["ack", "akn", "ethic", "reprod", "broad", "fund", "author", "code of", "societal", "impact"];
+    #[rustfmt::skip]
+    const OPENINGS: &[&str] = &[
+        "ack", "akn", "ethic", "reprod", "broad", "fund", "author", "code of", "societal", "impact", "data avail",
+        "code avail", "competing", "conflict", "declaration", "institutional rev", "informed consent", "publisher",
+        "supplementary material", "abbreviations",
+    ];
     let opens =
         |word: &&str| sentence.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
     if !sentence.starts_with(char::is_uppercase) || !OPENINGS.iter().any(opens) {
@@ -64,6 +76,10 @@ fn heading<'a>(sentence: &'a str, rules: &HeadingRules) -> Option<(&'a str, Drop
     candidates.find_map(|(words, _)| match rules.role(words)? {
         Role::Drop(reason @ (DropReason::Acknowledgements | DropReason::Statement)) => {
             Some((words.trim_end_matches([':', '.']), reason))
+        }
+        // As MDPI prints it, among the statements.
+        Role::Drop(DropReason::Appendix) if words.ends_with(':') => {
+            Some((words.trim_end_matches(':'), DropReason::Statement))
         }
         _ => None,
     })

@@ -1,6 +1,7 @@
 //! Names out of the lines under a title.
 
-use super::words::{PARTICLES, SUFFIXES, is_affiliation};
+use super::words::{DEGREES, PARTICLES, SUFFIXES, is_affiliation, is_place, starts_institution};
+use crate::fold_to_ascii;
 
 /// How the words of a notice start, in lower case.
 const NOTICES: &[&str] =
@@ -9,13 +10,20 @@ const LABELS: [&str; 5] = ["authors:", "author:", "author(s):", "by:", "by "];
 
 /// The names in the lines between a title and an abstract, without affiliations and addresses.
 ///
-/// A name stands first on its line. After an affiliation, the next names start a new paragraph.
+/// A name stands first on its line. After an affiliation, the next names start a new paragraph or follow an
+/// e-mail address.
 pub fn in_front_matter<'a>(paragraphs: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let mut names = Vec::new();
+    // Once names have had a line to themselves, a line with an institution in it is only an affiliation.
+    let mut have_own_lines = false;
     for paragraph in paragraphs {
-        for line in paragraph.lines() {
+        for (index, line) in paragraph.lines().enumerate() {
             let (found, is_whole) = in_line(line);
             let is_affiliation = found.is_empty() || !is_whole;
+            if found.is_empty() && index == 0 {
+                names.extend(before_affiliations(line, have_own_lines));
+            }
+            have_own_lines |= !found.is_empty();
             names.extend(found);
             if is_affiliation {
                 break;
@@ -25,6 +33,13 @@ pub fn in_front_matter<'a>(paragraphs: impl IntoIterator<Item = &'a str>) -> Vec
     let mut seen = rustc_hash::FxHashSet::default();
     names.retain(|name| seen.insert(name.clone()));
     names
+}
+
+fn is_in_name(word: &str) -> bool {
+    let lower = word.to_lowercase();
+    (word.starts_with(char::is_uppercase) || PARTICLES.contains(&word))
+        && !is_affiliation(word)
+        && !NOTICES.iter().any(|start| lower.starts_with(start))
 }
 
 /// The names that open a line, and whether they are all of it.
@@ -39,31 +54,52 @@ fn in_line(line: &str) -> (Vec<String>, bool) {
     }
     let is_mark =
         |c: char| !(c.is_alphabetic() || " .-'’@".contains(c) || ('\u{300}'..'\u{370}').contains(&c));
+    // Elsevier marks affiliations by letters: "Ada Example a,b, Bo Sample c".
+    let is_lettered = |word: &&str| matches!(word.as_bytes(), [b'a'..=b'h']);
     let mut names = Vec::new();
-    let separated = line.replace(" and ", ",");
-    let runs: Vec<_> = separated.split(is_mark).map(str::trim).filter(|run| run.len() > 1).collect();
-    for run in &runs {
-        let words: Vec<&str> = run.split_whitespace().collect();
-        let is_foreign = |word: &&str| {
-            let lower = word.to_lowercase();
-            is_affiliation(word)
-                || NOTICES.iter().any(|start| lower.starts_with(start))
-                || !(word.starts_with(char::is_uppercase) || PARTICLES.contains(word))
-        };
-        match words.iter().position(is_foreign) {
-            None if words.len() == 1 && SUFFIXES.contains(run) => {}
-            None if words.len() == 1 => return (names, false),
-            None => names.extend(divide(&words)),
-            Some(at) => {
-                // Before an affiliation on the same line, nothing shows where a name would end.
-                if at >= 2 && words[at].contains('@') {
-                    names.extend(divide(&words[..at]));
+    let separated = line.replace(" and ", ",").replace(" AND ", ",");
+    for run in separated.split(is_mark).map(str::trim).filter(|run| run.len() > 1) {
+        let words: Vec<&str> = run.split_whitespace().filter(|word| !DEGREES.contains(word)).collect();
+        for words in words.split(is_lettered).filter(|words| !words.is_empty()) {
+            match words.iter().position(|word| !is_in_name(word)) {
+                None if words.len() == 1 && SUFFIXES.contains(&words[0]) => {}
+                None if words.len() == 1 || is_place(words) => return (names, false),
+                None => names.extend(divide(words)),
+                Some(at) => {
+                    if at >= 2 && words[at].contains('@') {
+                        names.extend(divide(&words[..at]));
+                    }
+                    return (names, false);
                 }
-                return (names, false);
             }
         }
     }
     (names, true)
+}
+
+/// The names in "Ada Example Harbour Institute ae@example.org Bo Sample University of…".
+fn before_affiliations(line: &str, needs_address: bool) -> Vec<String> {
+    let words: Vec<_> = line.split_whitespace().map(|word| word.trim_end_matches(['*', '∗', '†', '‡'])).collect();
+    let name = |words: &[&str]| {
+        let address = words.last().and_then(|last| last.split_once('@')).map(|(user, _)| fold_to_ascii(user).to_lowercase());
+        let is_addressed = |word: &str| {
+            address.as_ref().is_some_and(|user| word.len() > 2 && user.contains(&fold_to_ascii(word).to_lowercase()))
+        };
+        let is_spelled = |word: &str| word.chars().all(|c| c.is_alphabetic() || ".-'’".contains(c));
+        let run = words.iter().take_while(|word| is_in_name(word) && is_spelled(word)).count();
+        let full: Vec<_> = (0..run).filter(|&at| !PARTICLES.contains(&words[at]) && !is_initial(words[at])).collect();
+        // An initial stands for the given name.
+        let family = if is_initial(words.first()?) { full.first() } else { full.get(1) };
+        let middle = full.get(2).filter(|&&at| is_addressed(words[at]) || at + 1 == run && starts_institution(&words[run..]));
+        let name = &words[..=*middle.or(family)?];
+        let initials: String = name.iter().filter_map(|word| word.chars().next()).flat_map(char::to_lowercase).collect();
+        let is_confirmed = name.iter().any(|word| is_addressed(word)) || address.is_some_and(|user| user.starts_with(&initials));
+        let has_institution = words[name.len()..].iter().any(|word| !word.contains('@') && is_affiliation(word));
+        // "Garden Valley University" has no name in it, and "Ada Example University of…" has.
+        let is_apart = run > name.len() || starts_institution(&words[run..]);
+        (has_institution && !is_place(name) && (is_confirmed || is_apart && !needs_address)).then(|| name.join(" "))
+    };
+    words.split_inclusive(|word| word.contains('@')).map_while(name).collect()
 }
 
 /// Names set side by side with nothing between them are taken two words at a time.

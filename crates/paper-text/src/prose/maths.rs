@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::rewrite::{Rewrite, Rewritten, is_listed, positions, trailing, within};
 use crate::placeholder::{self, MATH};
+use crate::tokenizer::papers::letters::is_labelled;
 use crate::tokenizer::papers::sentences::is_surname_first;
 
 #[rustfmt::skip]
@@ -16,9 +17,16 @@ const SHORT_WORDS: &[&str] = &[
     "al", "am", "an", "as", "at", "be", "by", "do", "et", "go", "he", "if", "in", "is", "it", "me", "my", "no",
     "of", "on", "or", "pt", "so", "to", "up", "us", "vs", "we",
 ];
-/// A lone letter beside one of these is a name: "vitamin D", "T cells".
-const NAMED_BY_LETTER: &[&str] =
-    &["axis", "axes", "cell", "cells", "group", "option", "panel", "part", "plan", "test", "type", "vitamin"];
+/// A lone letter beside one of these is a name, in either case: "T cells", "x axis".
+#[rustfmt::skip]
+const NAMED_BY_LETTER: &[&str] = &[
+    "axis", "axes", "cell", "cells", "chromosome", "chromosomes", "group", "lymphocytes", "option", "package", "panel",
+    "part", "phase", "plan", "protein", "proteins", "software", "test", "type", "vitamin",
+];
+/// Units and names of two letters that look like a variable with its index.
+const NOT_VARIABLES: &[&str] = &["v1", "v2", "v3", "ii", "vi", "ft", "wt", "mt", "kt", "hi", "m2", "m3", "nt", "ct"];
+/// What "µ" stands before in a unit.
+const MICRO_UNITS: &[&str] = &["m", "M", "l", "L", "g", "s", "mol", "A", "V", "W", "F", "S", "Ci", "m2", "m3"];
 /// A run of this many letters is a word, whatever symbols cling to it.
 const SHORTEST_WORD: usize = 5;
 
@@ -156,6 +164,9 @@ fn classify(core: &str, before: &str, after: &str) -> Kind {
     if bare.len() > 2 && bare.bytes().all(|b| b.is_ascii_alphabetic()) {
         return if is_listed(FUNCTIONS, bare) { Kind::Operand } else { Kind::Word };
     }
+    if is_tag(bare) || is_micro_unit(bare, before) {
+        return Kind::Word;
+    }
     let is_word = |run: &str| {
         run.len() >= SHORTEST_WORD
             && run.chars().nth(SHORTEST_WORD - 1).is_some()
@@ -184,7 +195,8 @@ fn classify(core: &str, before: &str, after: &str) -> Kind {
         [letter] if letter.is_ascii_alphabetic() && core.ends_with(')') => Kind::Operand,
         [letter] if letter.is_ascii_alphabetic() && is_variable(letter, before, after) => Kind::Symbol,
         [_, _] if is_listed(SHORT_WORDS, bare) => Kind::Word,
-        [b'b'..=b'z', b'0'..=b'9' | b'i' | b'j' | b'k' | b't'] if bare != "v1" && bare != "v2" => {
+        [b'x', b'i'] if core.starts_with('(') && core.ends_with(')') => Kind::Word,
+        [b'b'..=b'z', b'0'..=b'9' | b'i' | b'j' | b'k' | b't'] if !NOT_VARIABLES.contains(&bare) => {
             Kind::Symbol
         }
         [_] | [_, _] | [] => Kind::Operand,
@@ -193,17 +205,37 @@ fn classify(core: &str, before: &str, after: &str) -> Kind {
     }
 }
 
+/// A word in angle brackets, such as `<none>`.
+fn is_tag(text: &str) -> bool {
+    let name = text.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).map(|name| name.trim_start_matches('/'));
+    name.is_some_and(|name| name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_alphabetic()))
+}
+
+/// "µm" or "µg/ml" after its number.
+fn is_micro_unit(text: &str, before: &str) -> bool {
+    let unit = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let has_number = unit.len() < text.len() || before.trim_end().ends_with(|c: char| c.is_ascii_digit());
+    let name = unit.strip_prefix(['µ', 'μ']).and_then(|rest| rest.split('/').next());
+    has_number && name.is_some_and(|name| MICRO_UNITS.contains(&name))
+}
+
 /// Whether a lone letter is no article, initial, unit or label.
 fn is_variable(letter: u8, before: &str, after: &str) -> bool {
     let previous = trailing(before.trim_end(), char::is_alphanumeric);
     let following = super::rewrite::leading(after.trim_start(), char::is_alphabetic);
-    let is_named = is_listed(NAMED_BY_LETTER, previous) || is_listed(NAMED_BY_LETTER, following);
+    let is_named = is_labelled(previous) && letter.is_ascii_uppercase() || is_listed(NAMED_BY_LETTER, previous) || is_listed(NAMED_BY_LETTER, following);
     let is_unit = previous.starts_with(|c: char| c.is_ascii_digit());
     let is_in_name = letter.is_ascii_uppercase()
         && (previous.starts_with(char::is_uppercase)
             && !["Let", "If", "For", "When", "The", "Here", "Given"].contains(&previous)
             || after.strip_prefix(". ").is_some_and(is_surname_first));
-    !(b"aAIC".contains(&letter) || is_named || is_unit || is_in_name)
+    // "H. pratensis", "p. 42" and "c. 1900".
+    let is_shortened = after.strip_prefix(". ").is_some_and(|rest| match letter {
+        b'A'..=b'Z' => rest.bytes().take(4).filter(u8::is_ascii_lowercase).count() == 4,
+        b'p' | b'c' => rest.starts_with(|c: char| c.is_ascii_digit()),
+        _ => letter == b'v' && is_surname_first(rest) && previous.starts_with(char::is_uppercase),
+    });
+    !(b"aAIC".contains(&letter) || is_shortened || is_named || is_unit || is_in_name)
 }
 
 fn is_operator(c: char) -> bool {

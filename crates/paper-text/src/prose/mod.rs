@@ -8,6 +8,7 @@ mod citations;
 mod links;
 mod markup;
 mod maths;
+mod raised;
 mod references;
 mod rewrite;
 mod trace;
@@ -25,10 +26,11 @@ pub use trace::TracedSentence;
 /// A pass gives the new text if it changed anything.
 type Pass = fn(&str) -> Option<Rewritten>;
 
-const PASSES: [Pass; 6] = [
+const PASSES: [Pass; 7] = [
     characters::clean,
     markup::replace,
     links::replace,
+    raised::replace,
     citations::replace,
     references::replace,
     maths::replace,

@@ -96,6 +96,10 @@ fn label(text: &str) -> Option<&str> {
         None => {
             let number = leading(inner, |c| c.is_ascii_digit() || c.is_ascii_uppercase() || c == '.');
             let number = number.trim_end_matches('.');
+            // The life sciences letter their panels in capitals: "Fig. 2B".
+            let without_panel = number.strip_suffix(|c| matches!(c, 'A'..='H'));
+            let length = number.len();
+            let number = without_panel.filter(|rest| rest.ends_with(|c: char| c.is_ascii_digit())).unwrap_or(number);
             let digits = number.strip_prefix(|c: char| c.is_ascii_uppercase()).unwrap_or(number);
             let is_numbered =
                 digits.split('.').all(|part| part.len() <= 3 && part.bytes().all(|b| b.is_ascii_digit()));
@@ -103,7 +107,7 @@ fn label(text: &str) -> Option<&str> {
             if number.is_empty() || number.starts_with(['.', '0']) || !(is_numbered || is_roman) {
                 return None;
             }
-            let rest = &inner[number.len()..];
+            let rest = &inner[length..];
             let subsection = rest.strip_prefix('-').filter(|_| is_roman);
             subsection.and_then(|rest| rest.strip_prefix(|c| matches!(c, 'A'..='H'))).unwrap_or(rest)
         }

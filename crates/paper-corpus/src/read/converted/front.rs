@@ -46,6 +46,9 @@ pub(super) fn take(pieces: &mut Vec<Piece>, outline: &mut Outline) {
         pieces.drain(..=last);
     }
     front.extend(pieces.drain(..front_length(pieces)));
+    if outline.title.is_empty() {
+        outline.title = take_displaced_title(pieces).unwrap_or_default();
+    }
     if outline.authors.is_empty() {
         outline.authors = authors(&front);
     }
@@ -57,7 +60,7 @@ fn title_index(pieces: &[Piece], known: &str) -> Option<usize> {
         let text = &pieces[at].text;
         let precedes_address =
             pieces.get(at + 1).is_some_and(|next| next.text.starts_with("journal homepage"));
-        text.is_empty() || is_badge(text) || is_notice(text) || precedes_address || is_masthead(&pieces[at..])
+        text.is_empty() || is_badge(text) || is_notice(text) && !text.starts_with("Anonymous") || precedes_address || is_masthead(&pieces[at..])
     };
     let is_anonymous = |piece: &Piece| piece.text.split(' ').count() <= 4 && is_stand_in(&piece.text);
     let top = &pieces[..pieces.len().min(MOST_FRONT_PIECES)];
@@ -71,8 +74,7 @@ fn title_index(pieces: &[Piece], known: &str) -> Option<usize> {
     }
     let is_line = |&at: &usize| {
         let line = pieces[at].text.lines().next().unwrap_or_default();
-        pieces[at].is_text()
-            && line.len() <= LONGEST_TITLE
+        pieces[at].is_text() && !line.contains(['#', '@']) && line.len() <= LONGEST_TITLE
             && !line.ends_with('.')
             && !is_anonymous(&pieces[at])
     };
@@ -85,6 +87,26 @@ fn title_index(pieces: &[Piece], known: &str) -> Option<usize> {
         badge().is_some_and(|badge| badge < at) && !in_front_matter([&*top[at].text]).is_empty()
     };
     heading.or_else(|| first_line().filter(|at| !is_names(at))).or_else(badge)
+}
+
+/// Margin numbers can make a converter put the title after the abstract, or after all the first page.
+fn take_displaced_title(pieces: &mut Vec<Piece>) -> Option<String> {
+    let is_title = |at: &usize| {
+        let piece = &pieces[*at];
+        let is_anonymous = pieces.get(at + 1).is_some_and(|next| next.text.starts_with("Anonymous"));
+        let is_capitals = piece.is_text() && is_in_capitals(&piece.text) && piece.text.split(' ').count() > 4;
+        let follows_abstract = || pieces[..*at].iter().filter(|piece| piece.is_heading()).count() == 1;
+        (is_anonymous || is_capitals && follows_abstract())
+            && piece.text.len() < LONGEST_TITLE
+            && !opens_body(piece)
+            && !is_notice(&piece.text)
+            && !piece.text.ends_with('.')
+    };
+    let at = (0..pieces.len().min(MOST_FRONT_PIECES)).find(is_title)?;
+    let is_capitals = |piece: &&Piece| piece.is_text() && is_in_capitals(&piece.text);
+    let more = pieces[at..].iter().take(3).take_while(is_capitals).count();
+    let lines: Vec<_> = pieces.drain(at..at + more.max(1)).map(|piece| piece.text).collect();
+    Some(tidy_title(&lines.join(" ")))
 }
 
 /// A journal's name is a few words, with a longer heading under it that is no list of names.

@@ -19,7 +19,7 @@ pub(crate) mod shape;
 mod tidy;
 
 pub(crate) use hyphens::Hyphens;
-pub(crate) use labels::{role, without_number};
+pub(crate) use labels::{is_numbered, role, without_number};
 pub(crate) use piece::{Kind, Origin, Piece, RAISED};
 
 use crate::segment::bibliography::Entry;

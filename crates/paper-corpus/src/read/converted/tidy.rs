@@ -16,6 +16,7 @@ const LONGEST_NOTE: usize = 400;
 /// The headings and the prose, with each paragraph whole and on one line.
 pub(super) fn prose(pieces: &[Piece], origin: Origin) -> Vec<Piece> {
     let hyphens = Hyphens::new(pieces.iter().map(|piece| piece.text.as_str()));
+    let pieces: Vec<_> = pieces.iter().flat_map(|piece| cut_at_asides(piece, origin)).collect();
     let is_float = |index: usize| pieces.get(index).is_some_and(|piece| piece.kind == Kind::Float);
     let mut kept: Vec<Piece> = Vec::new();
     let mut in_algorithm = false;
@@ -59,6 +60,17 @@ pub(super) fn prose(pieces: &[Piece], origin: Origin) -> Vec<Piece> {
         }
     }
     kept
+}
+
+/// A converter that reads a page as one block leaves its captions and notices on lines of their own.
+fn cut_at_asides(piece: &Piece, origin: Origin) -> Vec<Piece> {
+    let breaks = piece.text.match_indices('\n').map(|(at, _)| at).filter(|_| origin == Origin::Converted && piece.is_text());
+    let is_aside = |at: &usize| {
+        let line = piece.text[at + 1..].lines().next().unwrap_or_default().trim();
+        caption_mark(line) == Some(':') || !line.starts_with(char::is_lowercase) && is_notice(line)
+    };
+    let cuts: Vec<_> = [0].into_iter().chain(breaks.filter(is_aside)).chain([piece.text.len()]).collect();
+    cuts.windows(2).map(|pair| piece.part(piece.kind, pair[0]..pair[1])).collect()
 }
 
 fn add_paragraph(kept: &mut Vec<Piece>, piece: &Piece, text: String, may_continue: bool, hyphens: &Hyphens) {

@@ -1,7 +1,11 @@
 //! Markdown as Docling, Marker, Nougat and people write it.
 
+mod commands;
+mod formulas;
 mod metadata;
+mod pandoc;
 mod parse;
+mod pictures;
 mod tex;
 
 use std::path::Path;
@@ -11,8 +15,11 @@ use crate::segment::outline::Outline;
 use crate::{Limits, Result};
 
 /// What converters from PDF leave behind, and people do not type.
-const CONVERTER_MARKS: [&str; 5] =
-    ["<!-- image -->", "<!-- formula-not-decoded", "](_page_", "](#page-", "![Image]("];
+#[rustfmt::skip]
+const CONVERTER_MARKS: &[&str] = &[
+    "<!-- image -->", "<!-- formula-not-decoded", "](_page_", "](#page-", "![Image](", "Under review as a ",
+    "Published as a ",
+];
 
 /// Whether `text` has a Markdown heading that names a part of a paper.
 pub(crate) fn looks_like_a_paper(text: &str) -> bool {
@@ -24,21 +31,27 @@ pub(crate) fn looks_like_a_paper(text: &str) -> bool {
         let heading = marked.or(is_rule(line).then_some(above));
         above = line;
         heading.is_some_and(|heading| heading.len() < 80 && role(heading.trim_matches(['*', ' '])).is_some())
-    })
+    }) || has_bold_line_numbers(text)
+}
+
+/// As in "**012** We count **013** snails", where few headings are left marked.
+fn has_bold_line_numbers(text: &str) -> bool {
+    let is_number = |(at, _): &(usize, &str)| matches!(text.as_bytes()[at + 3..], [b'0'..=b'9', b'0'..=b'9', b'*' | b' ', ..]);
+    text.match_indices("**0").filter(is_number).nth(9).is_some()
 }
 
 pub(crate) fn outline(text: &str, path: &Path, limits: &Limits) -> Result<Outline> {
-    let (known, text) = metadata::read(text);
-    let unnumbered = line_numbers::remove(text);
-    let is_converted = unnumbered.is_some() || CONVERTER_MARKS.iter().any(|mark| text.contains(mark));
-    let source = tex::replace(&without_div_fences(unnumbered.as_deref().unwrap_or(text)));
-    let origin = if is_converted { Origin::Converted } else { Origin::Typed };
-    Ok(converted::outline(known, parse::pieces(&source, path, limits)?, origin))
-}
-
-/// Pandoc's `::: {.theorem}` and `:::` lines only part paragraphs.
-fn without_div_fences(text: &str) -> String {
-    text.split_inclusive('\n').map(|line| if line.starts_with(":::") { "\n" } else { line }).collect()
+    let cites_by_key = text.contains("[@") || text.contains("\nbibliography:") || text.contains("@fig-");
+    let (mut known, text) = metadata::read(text);
+    let mut source = pandoc::without_blocks(text);
+    if pictures::are_in(&source) {
+        source = pictures::unpack(&source);
+    }
+    let unnumbered = line_numbers::remove(&source);
+    let is_converted = unnumbered.is_some() || CONVERTER_MARKS.iter().any(|mark| source.contains(mark));
+    let source = commands::replace(&tex::replace(&unnumbered.unwrap_or(source)));
+    let pieces = parse::pieces(&source, cites_by_key.then_some(&mut known.citations), path, limits)?;
+    Ok(converted::outline(known, pieces, if is_converted { Origin::Converted } else { Origin::Typed }))
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ const DISPLAYS: [(&str, &str); 2] = [("$$", "$$"), ("\\[", "\\]")];
 #[rustfmt::skip]
 const ENVIRONMENTS: &[&str] = &[
     "table", "table*", "figure", "figure*", "tabular", "algorithm", "equation", "equation*", "align", "align*",
-    "gather", "gather*", "eqnarray", "multline",
+    "longtable", "sidewaystable", "wrapfigure", "tikzpicture", "comment", "verbatim", "gather", "gather*", "eqnarray", "multline",
 ];
 
 /// Removes displays and floats, and gives inline maths that has no dollars its placeholder.

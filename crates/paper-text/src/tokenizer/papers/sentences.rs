@@ -1,5 +1,6 @@
 //! Sentence boundaries in scientific English.
 
+use super::letters::is_no_initial;
 use crate::paragraphs::paragraphs;
 use crate::placeholder;
 
@@ -60,8 +61,7 @@ fn split_paragraph<'a>(text: &'a str, found: &mut Vec<&'a str>) {
     for mark in memchr::memchr3_iter(b'.', b'?', b'!', text.as_bytes()) {
         let rest = text[mark + 1..].trim_start_matches(CLOSERS);
         let is_closed = rest.len() + mark + 1 < text.len();
-        // A superscript citation follows the full stop of the sentence that it belongs to.
-        let rest = rest.strip_prefix(placeholder::CITATION).unwrap_or(rest);
+        let rest = after_raised_citation(rest).unwrap_or(rest);
         let next = rest.trim_start();
         if next.len() == rest.len() {
             continue;
@@ -81,6 +81,25 @@ fn split_paragraph<'a>(text: &'a str, found: &mut Vec<&'a str>) {
     if start < text.len() {
         found.push(&text[start..]);
     }
+}
+
+/// A raised citation follows the full stop of the sentence that it belongs to. After a space it may instead
+/// be the subject of the next, but then no capital follows it.
+fn after_raised_citation(text: &str) -> Option<&str> {
+    let opens_sentence = |rest: &&str| rest.is_empty() || rest.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_uppercase));
+    let spaced = || text.strip_prefix(' ')?.strip_prefix(placeholder::CITATION).filter(opens_sentence);
+    text.strip_prefix(placeholder::CITATION).or_else(spaced)
+}
+
+/// Whether `text` starts with a word that is capitalised only because it opens a sentence.
+pub(crate) fn is_opener_first(text: &str) -> bool {
+    let word = &text[..text.bytes().take(LONGEST_WORD).take_while(u8::is_ascii_alphabetic).count()];
+    OPENERS.contains(&word) && text[word.len()..].starts_with([' ', ',', '\n', '\r'])
+}
+
+/// Whether a full stop after this word may be an abbreviation's.
+pub(crate) fn is_abbreviation(word: &str) -> bool {
+    ABBREVIATIONS.iter().chain(DOUBTFUL).any(|entry| entry.eq_ignore_ascii_case(word))
 }
 
 fn full_stop_ends(before: &str, after: &str) -> bool {
@@ -103,7 +122,12 @@ fn full_stop_ends(before: &str, after: &str) -> bool {
     let last_part = word.rsplit('.').next().unwrap_or(word);
     let is_initial = last_part.chars().count() == 1 && last_part.starts_with(char::is_alphabetic);
     if is_initial || word.ends_with('.') || is_in(DOUBTFUL) {
-        return OPENERS.contains(&next) && after[next.len()..].starts_with([' ', ',', '\n', '\r']);
+        let earlier = &before[..before.len() - length];
+        let is_seconds = word.starts_with("sec") && earlier.trim_end().ends_with(|c: char| c.is_ascii_digit());
+        let is_last_word = is_seconds || is_initial && word == last_part && is_no_initial(earlier);
+        // Another initial is no start of a sentence: "samples J. A. Example".
+        let starts_sentence = after.starts_with(char::is_uppercase) && !after[next.len()..].starts_with('.');
+        return is_opener_first(after) || is_last_word && starts_sentence;
     }
     // A short word may be an abbreviation that no table knows, so lower case after it needs a reason.
     !is_lower
@@ -134,6 +158,18 @@ mod tests {
     #[test]
     fn initials_hold_unless_a_sentence_plainly_starts() {
         check("J. A. Example and É. Sample left the U.S. Army.|We call it B.|The end.");
+    }
+
+    #[test]
+    fn labels_and_units_are_no_initials() {
+        check("It is rich in vitamin D.|Shells grew on substrate B.|Controls stayed at 4 °C.|Cups stood 5 m.|Rain fell.");
+        check("We added 3 g/L.|Snails fed for 20 sec.|Slugs did not.");
+        check("The chemist J. Example saw H. pratensis (p. 42), as told by B. Sample.");
+    }
+
+    #[test]
+    fn a_raised_citation_stays_with_its_sentence() {
+        check("None feeds at noon. <cite>|Both return.|<cite> say so. <cite>");
     }
 
     #[test]
