@@ -34,5 +34,6 @@ pub(crate) fn after_label(text: &str) -> Option<&str> {
 /// Whether a sentence in the middle of a paragraph is a label and its list.
 pub(super) fn opens_with_label(sentence: &str) -> bool {
     sentence.starts_with(['K', 'I', 'J', 'P', 'M'])
-        && after_label(sentence).is_some_and(|list| sentence[..sentence.len() - list.len()].contains([':', '—']))
+        && after_label(sentence)
+            .is_some_and(|list| sentence[..sentence.len() - list.len()].contains([':', '—']))
 }

@@ -75,7 +75,10 @@ fn by_own_words(body: &[Block], rules: &HeadingRules) -> Vec<Node> {
         let role = rules.role(text);
         let is_methods = names_methods(text);
         // Some journals print the methods after the references.
-        has_ended &= !(follows_references && role == Some(Role::Names(Section::Methods)) && is_methods && !has_methods);
+        has_ended &= !(follows_references
+            && role == Some(Role::Names(Section::Methods))
+            && is_methods
+            && !has_methods);
         has_methods |= is_methods;
         follows_references = !has_ended && role == Some(Role::Drop(DropReason::References));
         // A named section is never a part of the abstract or the keywords, however deep its heading.
@@ -97,6 +100,9 @@ fn by_own_words(body: &[Block], rules: &HeadingRules) -> Vec<Node> {
                 Some(section.map_or(Placement::Dropped(DropReason::Rule), Placement::Section))
             }
             Some(Role::Drop(reason)) if has_ended => Some(Placement::Dropped(reason)),
+            Some(Role::Drop(DropReason::FrontMatter)) if !has_begun => {
+                Some(Placement::Dropped(DropReason::FrontMatter))
+            }
             _ if matches!(above, Some(Placement::Dropped(_) | Placement::Section(Section::Abstract))) => {
                 above
             }

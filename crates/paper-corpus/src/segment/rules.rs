@@ -150,7 +150,12 @@ impl HeadingRules {
         }
         let rows: Vec<_> = parts.iter().map(|part| row(part)).collect();
         // The opening section of a data descriptor.
-        if without_number(&whole).iter().map(String::as_str).filter(|&word| word != "and").eq(["background", "summary"]) {
+        if without_number(&whole)
+            .iter()
+            .map(String::as_str)
+            .filter(|&word| word != "and")
+            .eq(["background", "summary"])
+        {
             return Some(Role::Opening);
         }
         let role = PATTERNS[*rows.iter().flatten().min()?].0;

@@ -99,7 +99,9 @@ impl<'a> Sorter<'a> {
                             section = rest;
                             target = Some(Placement::Section(rest));
                             self.owner = None;
-                            self.warnings.push(format!("no heading ends the abstract, so what follows its opening counts as {rest}"));
+                            self.warnings.push(format!(
+                                "no heading ends the abstract, so what follows its opening counts as {rest}"
+                            ));
                         }
                         abstract_bytes += text.len();
                     }
@@ -203,12 +205,17 @@ impl<'a> Sorter<'a> {
 /// Where the rest goes if the text under "Abstract" is too long to be one, since the next heading is missing.
 fn overflow(body: &[Block], placements: &[Placement]) -> Option<Section> {
     let has = |section| placements.contains(&Placement::Section(section));
-    let index = placements.iter().position(|&placement| placement == Placement::Section(Section::Abstract))?;
+    let index =
+        placements.iter().position(|&placement| placement == Placement::Section(Section::Abstract))?;
     let under = body.split(|block| matches!(block, Block::Heading { .. })).nth(index + 1)?;
-    let bytes: usize = under.iter().map(|block| if let Block::Paragraph(text) = block { text.len() } else { 0 }).sum();
+    let bytes: usize =
+        under.iter().map(|block| if let Block::Paragraph(text) = block { text.len() } else { 0 }).sum();
     let has_body = Section::BODY[1..].iter().any(|&section| has(section));
-    (bytes > LONGEST_ABSTRACT_BYTES && !has(Section::Introduction))
-        .then_some(if has_body { Section::Introduction } else { Section::Methods })
+    (bytes > LONGEST_ABSTRACT_BYTES && !has(Section::Introduction)).then_some(if has_body {
+        Section::Introduction
+    } else {
+        Section::Methods
+    })
 }
 
 /// A title, a name or a heading, without marks.

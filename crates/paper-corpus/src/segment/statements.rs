@@ -43,7 +43,9 @@ pub(super) fn remove<T>(
 
 /// Publishers end an abstract with their claim to it.
 fn is_copyright(sentence: &str) -> bool {
-    ["©", "Copyright ©", "All rights reserved", "Published by Elsevier"].iter().any(|start| sentence.starts_with(start))
+    ["©", "Copyright ©", "All rights reserved", "Published by Elsevier"]
+        .iter()
+        .any(|start| sentence.starts_with(start))
 }
 
 /// Whether a sentence thanks people or names a funder.

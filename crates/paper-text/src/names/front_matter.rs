@@ -79,25 +79,38 @@ fn in_line(line: &str) -> (Vec<String>, bool) {
 
 /// The names in "Ada Example Harbour Institute ae@example.org Bo Sample University of…".
 fn before_affiliations(line: &str, needs_address: bool) -> Vec<String> {
-    let words: Vec<_> = line.split_whitespace().map(|word| word.trim_end_matches(['*', '∗', '†', '‡'])).collect();
+    let words: Vec<_> =
+        line.split_whitespace().map(|word| word.trim_end_matches(['*', '∗', '†', '‡'])).collect();
     let name = |words: &[&str]| {
-        let address = words.last().and_then(|last| last.split_once('@')).map(|(user, _)| fold_to_ascii(user).to_lowercase());
+        let address = words
+            .last()
+            .and_then(|last| last.split_once('@'))
+            .map(|(user, _)| fold_to_ascii(user).to_lowercase());
         let is_addressed = |word: &str| {
-            address.as_ref().is_some_and(|user| word.len() > 2 && user.contains(&fold_to_ascii(word).to_lowercase()))
+            address
+                .as_ref()
+                .is_some_and(|user| word.len() > 2 && user.contains(&fold_to_ascii(word).to_lowercase()))
         };
         let is_spelled = |word: &str| word.chars().all(|c| c.is_alphabetic() || ".-'’".contains(c));
         let run = words.iter().take_while(|word| is_in_name(word) && is_spelled(word)).count();
-        let full: Vec<_> = (0..run).filter(|&at| !PARTICLES.contains(&words[at]) && !is_initial(words[at])).collect();
+        let full: Vec<_> =
+            (0..run).filter(|&at| !PARTICLES.contains(&words[at]) && !is_initial(words[at])).collect();
         // An initial stands for the given name.
         let family = if is_initial(words.first()?) { full.first() } else { full.get(1) };
-        let middle = full.get(2).filter(|&&at| is_addressed(words[at]) || at + 1 == run && starts_institution(&words[run..]));
+        let middle = full
+            .get(2)
+            .filter(|&&at| is_addressed(words[at]) || at + 1 == run && starts_institution(&words[run..]));
         let name = &words[..=*middle.or(family)?];
-        let initials: String = name.iter().filter_map(|word| word.chars().next()).flat_map(char::to_lowercase).collect();
-        let is_confirmed = name.iter().any(|word| is_addressed(word)) || address.is_some_and(|user| user.starts_with(&initials));
-        let has_institution = words[name.len()..].iter().any(|word| !word.contains('@') && is_affiliation(word));
+        let initials: String =
+            name.iter().filter_map(|word| word.chars().next()).flat_map(char::to_lowercase).collect();
+        let is_confirmed = name.iter().any(|word| is_addressed(word))
+            || address.is_some_and(|user| user.starts_with(&initials));
+        let has_institution =
+            words[name.len()..].iter().any(|word| !word.contains('@') && is_affiliation(word));
         // "Garden Valley University" has no name in it, and "Ada Example University of…" has.
         let is_apart = run > name.len() || starts_institution(&words[run..]);
-        (has_institution && !is_place(name) && (is_confirmed || is_apart && !needs_address)).then(|| name.join(" "))
+        (has_institution && !is_place(name) && (is_confirmed || is_apart && !needs_address))
+            .then(|| name.join(" "))
     };
     words.split_inclusive(|word| word.contains('@')).map_while(name).collect()
 }

@@ -74,11 +74,15 @@ pub(super) fn is_place(words: &[&str]) -> bool {
 
 /// Whether an institution's name starts with these words, so that those before them are no part of it.
 pub(super) fn starts_institution(words: &[&str]) -> bool {
-    const UNITS: [&str; 8] = ["Department", "Dept.", "School", "Faculty", "Google", "Microsoft", "DeepMind", "Facebook"];
+    const UNITS: [&str; 8] =
+        ["Department", "Dept.", "School", "Faculty", "Google", "Microsoft", "DeepMind", "Facebook"];
     match words {
         [_, "of", "Technology" | "Science" | "Posts" | "Applied", ..] => false,
         [first, "of" | "for" | "de", ..] => is_affiliation(first),
-        [first, ..] => UNITS.contains(first) || SHORT_INSTITUTIONS.contains(&first.to_lowercase().as_str()) && *first != "Lab",
+        [first, ..] => {
+            UNITS.contains(first)
+                || SHORT_INSTITUTIONS.contains(&first.to_lowercase().as_str()) && *first != "Lab"
+        }
         [] => false,
     }
 }

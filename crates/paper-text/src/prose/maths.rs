@@ -24,9 +24,11 @@ const NAMED_BY_LETTER: &[&str] = &[
     "part", "phase", "plan", "protein", "proteins", "software", "test", "type", "vitamin",
 ];
 /// Units and names of two letters that look like a variable with its index.
-const NOT_VARIABLES: &[&str] = &["v1", "v2", "v3", "ii", "vi", "ft", "wt", "mt", "kt", "hi", "m2", "m3", "nt", "ct"];
+const NOT_VARIABLES: &[&str] =
+    &["v1", "v2", "v3", "ii", "vi", "ft", "wt", "mt", "kt", "hi", "m2", "m3", "nt", "ct"];
 /// What "µ" stands before in a unit.
-const MICRO_UNITS: &[&str] = &["m", "M", "l", "L", "g", "s", "mol", "A", "V", "W", "F", "S", "Ci", "m2", "m3"];
+const MICRO_UNITS: &[&str] =
+    &["m", "M", "l", "L", "g", "s", "mol", "A", "V", "W", "F", "S", "Ci", "m2", "m3"];
 /// A run of this many letters is a word, whatever symbols cling to it.
 const SHORTEST_WORD: usize = 5;
 
@@ -207,7 +209,10 @@ fn classify(core: &str, before: &str, after: &str) -> Kind {
 
 /// A word in angle brackets, such as `<none>`.
 fn is_tag(text: &str) -> bool {
-    let name = text.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).map(|name| name.trim_start_matches('/'));
+    let name = text
+        .strip_prefix('<')
+        .and_then(|rest| rest.strip_suffix('>'))
+        .map(|name| name.trim_start_matches('/'));
     name.is_some_and(|name| name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_alphabetic()))
 }
 
@@ -223,7 +228,9 @@ fn is_micro_unit(text: &str, before: &str) -> bool {
 fn is_variable(letter: u8, before: &str, after: &str) -> bool {
     let previous = trailing(before.trim_end(), char::is_alphanumeric);
     let following = super::rewrite::leading(after.trim_start(), char::is_alphabetic);
-    let is_named = is_labelled(previous) && letter.is_ascii_uppercase() || is_listed(NAMED_BY_LETTER, previous) || is_listed(NAMED_BY_LETTER, following);
+    let is_named = is_labelled(previous) && letter.is_ascii_uppercase()
+        || is_listed(NAMED_BY_LETTER, previous)
+        || is_listed(NAMED_BY_LETTER, following);
     let is_unit = previous.starts_with(|c: char| c.is_ascii_digit());
     let is_in_name = letter.is_ascii_uppercase()
         && (previous.starts_with(char::is_uppercase)

@@ -13,17 +13,22 @@ pub(super) fn replace(text: &str) -> Option<Rewritten> {
         let is_digit = |byte: u8| within(byte, b'1', b'9');
         let is_stop = (byte == b'.') | (byte == b',');
         let may_be_raised = (next == 0xc2) | ((next == 0xe2) & (third == 0x81));
-        ((is_stop | within(byte, b'a', b'z')) & (is_digit(next) | may_be_raised)) | ((byte == b'.') & (next == b' ') & is_digit(third))
+        ((is_stop | within(byte, b'a', b'z')) & (is_digit(next) | may_be_raised))
+            | ((byte == b'.') & (next == b' ') & is_digit(third))
     };
     for at in positions(text, precedes_number) {
         let (before, rest) = text.split_at(at + 1);
         let unspaced = rest.strip_prefix(' ').unwrap_or(rest);
-        let numbers = leading(unspaced, |c| c.is_ascii_digit() || RAISED_DIGITS.contains(c) || JOINTS.contains(&c));
+        let numbers =
+            leading(unspaced, |c| c.is_ascii_digit() || RAISED_DIGITS.contains(c) || JOINTS.contains(&c));
         let numbers = numbers.trim_end_matches(JOINTS);
         let start = text.len() - unspaced.len();
         if is_citation(before, unspaced.len() < rest.len(), numbers, &unspaced[numbers.len()..]) {
             let is_glued = before.ends_with(char::is_alphabetic);
-            rewrite.replace(start..start + numbers.len(), &format!("{}{CITATION}", if is_glued { " " } else { "" }));
+            rewrite.replace(
+                start..start + numbers.len(),
+                &format!("{}{CITATION}", if is_glued { " " } else { "" }),
+            );
         }
     }
     rewrite.finish()
@@ -43,13 +48,18 @@ fn is_citation(before: &str, is_spaced: bool, numbers: &str, after: &str) -> boo
     match before.as_bytes()[before.len() - 1] {
         // A quantity may open the next sentence: "10 GPUs", "20-30 Hz".
         b'.' if is_spaced => {
-            is_opener_first(next) || is_list && opens_sentence && leading(next, char::is_alphabetic).bytes().filter(u8::is_ascii_lowercase).count() > 2
+            is_opener_first(next)
+                || is_list
+                    && opens_sentence
+                    && leading(next, char::is_alphabetic).bytes().filter(u8::is_ascii_lowercase).count() > 2
         }
         b'.' => opens_sentence || after.is_empty() || word == "al" && after.starts_with(' '),
         b',' => next.starts_with(char::is_alphabetic),
         _ => {
             let is_plain = word.len() >= 4 && word.bytes().all(|byte| byte.is_ascii_lowercase());
-            is_plain && (is_list || is_raised) && (after.is_empty() || after.starts_with([' ', '.', ',', ';']))
+            is_plain
+                && (is_list || is_raised)
+                && (after.is_empty() || after.starts_with([' ', '.', ',', ';']))
         }
     }
 }

@@ -99,7 +99,8 @@ fn label(text: &str) -> Option<&str> {
             // The life sciences letter their panels in capitals: "Fig. 2B".
             let without_panel = number.strip_suffix(|c| matches!(c, 'A'..='H'));
             let length = number.len();
-            let number = without_panel.filter(|rest| rest.ends_with(|c: char| c.is_ascii_digit())).unwrap_or(number);
+            let number =
+                without_panel.filter(|rest| rest.ends_with(|c: char| c.is_ascii_digit())).unwrap_or(number);
             let digits = number.strip_prefix(|c: char| c.is_ascii_uppercase()).unwrap_or(number);
             let is_numbered =
                 digits.split('.').all(|part| part.len() <= 3 && part.bytes().all(|b| b.is_ascii_digit()));

@@ -55,7 +55,8 @@ pub(super) fn uncover(pieces: Vec<Piece>) -> (Vec<Piece>, bool) {
         };
         while let Some((_, heading)) = chosen.next_if(|(at, _)| *at == index) {
             let level = top.saturating_add(heading.number.map_or(0, |number| number.level() - 1));
-            cut.extend(text(done..heading.span.start));
+            let before = piece.text[done..heading.span.start].trim_end_matches([' ', '#', '>']);
+            cut.extend(text(done..done + before.len()));
             done = heading.span.end;
             cut.push(piece.part(Kind::Heading { level }, heading.span));
         }

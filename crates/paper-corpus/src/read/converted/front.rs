@@ -57,12 +57,19 @@ pub(super) fn take(pieces: &mut Vec<Piece>, outline: &mut Outline) {
 /// Where the title is. One that is known already is only looked for, so that it does not stay in the body.
 fn title_index(pieces: &[Piece], known: &str) -> Option<usize> {
     let is_label = |at: usize| {
-        let text = &pieces[at].text;
+        let text = pieces[at].text.lines().next().unwrap_or_default();
         let precedes_address =
             pieces.get(at + 1).is_some_and(|next| next.text.starts_with("journal homepage"));
-        text.is_empty() || is_badge(text) || is_notice(text) && !text.starts_with("Anonymous") || precedes_address || is_masthead(&pieces[at..])
+        text.is_empty()
+            || is_badge(text)
+            || is_notice(text) && !text.starts_with("Anonymous")
+            || precedes_address
+            || is_masthead(&pieces[at..])
     };
-    let is_anonymous = |piece: &Piece| piece.text.split(' ').count() <= 4 && is_stand_in(&piece.text);
+    let is_anonymous = |piece: &Piece| {
+        let line = piece.text.lines().next().unwrap_or_default();
+        line.starts_with("Anonymous auth") || line.split(' ').count() <= 4 && is_stand_in(line)
+    };
     let top = &pieces[..pieces.len().min(MOST_FRONT_PIECES)];
     let heading = (0..top.len()).find(|&at| top[at].is_heading() && !is_label(at)).filter(|&at| {
         (!opens_body(&pieces[at]) || outranks_the_rest(pieces, at))
@@ -74,7 +81,9 @@ fn title_index(pieces: &[Piece], known: &str) -> Option<usize> {
     }
     let is_line = |&at: &usize| {
         let line = pieces[at].text.lines().next().unwrap_or_default();
-        pieces[at].is_text() && !line.contains(['#', '@']) && line.len() <= LONGEST_TITLE
+        pieces[at].is_text()
+            && !line.contains('@')
+            && line.len() <= LONGEST_TITLE
             && !line.ends_with('.')
             && !is_anonymous(&pieces[at])
     };

@@ -44,15 +44,16 @@ pub(crate) fn remove(text: &str) -> Option<String> {
         numbers.retain(|number| number.span.len() >= 3);
     }
     let mut is_counted = counted(&numbers);
-    if !is_counted.contains(&true) {
+    // A converter may shuffle them, but they keep their looks.
+    let is_sure =
+        |&(number, &is_counted): &(&Number, &bool)| number.is_bold && (is_counted || is_padded(number));
+    let bold = numbers.iter().zip(&is_counted).filter(is_sure).count();
+    if bold < SHORTEST_COUNT / 2 && !is_counted.contains(&true) {
         return None;
     }
-    // A converter may shuffle them, but they keep their looks.
-    let bold =
-        numbers.iter().zip(&is_counted).filter(|&(number, &is_counted)| is_counted && number.is_bold).count();
     for (number, is_counted) in numbers.iter().zip(&mut is_counted) {
         *is_counted |= has_ruler && is_padded(number)
-            || bold >= SHORTEST_COUNT && number.is_bold && number.span.len() >= 3;
+            || bold >= SHORTEST_COUNT / 2 && number.is_bold && number.span.len() >= 3;
     }
     let spans = numbers.into_iter().zip(is_counted).filter(|(_, is_counted)| *is_counted);
     Some(without(text, &spans.map(|(number, _)| number.span).collect::<Vec<_>>()))

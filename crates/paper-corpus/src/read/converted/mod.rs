@@ -2,6 +2,7 @@
 //!
 //! Each of those readers cuts its source into [`Piece`]s. All that follows is done here, once for them all.
 
+mod asides;
 mod buried;
 mod front;
 mod glyphs;
@@ -41,8 +42,14 @@ pub(crate) fn outline(mut known: Outline, mut pieces: Vec<Piece>, mut origin: Or
         front::take(&mut pieces, &mut known);
     }
     if were_buried {
+        pieces = pieces.iter().flat_map(asides::cut_out).collect();
         repeats::remove_second_copies(&mut pieces);
     }
     known.body = levels::blocks(tidy::prose(&pieces, origin));
     known
+}
+
+/// Whether headings of the body stand inside these paragraphs.
+pub(crate) fn has_buried_headings(pieces: &[Piece]) -> bool {
+    buried::uncover(pieces.to_vec()).1
 }

@@ -86,7 +86,11 @@ pub(super) fn candidates(text: &str) -> Vec<Candidate> {
             continue;
         }
         let span = word.start..words[first + length - 1].end();
-        let is_set_off = word.starts_line || ends_sentence(before) || before == ">" || last_end == index - 1;
+        let is_set_off = word.starts_line
+            || ends_sentence(before)
+            || before == "review" && word.text == "ABSTRACT"
+            || is_markup(before)
+            || last_end == index - 1;
         let role = role(&text[words[first].start..span.end]);
         let is_long = span.len() >= 8 && is_capitals && is_set_off;
         if number.is_some() || role.is_some() || is_long {
@@ -114,7 +118,14 @@ fn extent(text: &str, words: &[Word], is_numbered: bool) -> Option<(usize, bool)
         return None;
     };
     let last = &words[length - 1];
-    (!last.is_joint() && !last.text.ends_with([',', ';', ':', '.', ')'])).then_some((length, has_letters))
+    let is_in_brackets = last.text.ends_with(')') && !text[first.start..last.end()].contains('(');
+    (!last.is_joint() && !is_in_brackets && !last.text.ends_with([',', ';', ':', '.']))
+        .then_some((length, has_letters))
+}
+
+/// The sign of a heading or a quotation, which lost its place at the start of a line.
+fn is_markup(word: &str) -> bool {
+    !word.is_empty() && word.trim_matches(['#', '>']).is_empty()
 }
 
 fn starts_sentence(word: Option<&Word>) -> bool {

@@ -30,7 +30,9 @@ pub(super) fn replace(text: &str) -> String {
             [b'\\', ..] => command(rest),
             [b'^', b'[', ..] => enclosed(&rest[1..]).map(|length| (1 + length, String::new())),
             [b'{', b'{', b'<', ..] => rest.find(">}}").map(|end| (end + 3, String::new())),
-            [b'{', ..] if text[..at].ends_with([')', ']', '`', '$']) || rest.starts_with("{#eq") => attributes(rest),
+            [b'{', ..] if text[..at].ends_with([')', ']', '`', '$']) || rest.starts_with("{#eq") => {
+                attributes(rest)
+            }
             _ => None,
         };
         let Some((length, with)) = found else { continue };
@@ -68,7 +70,8 @@ fn enclosed(text: &str) -> Option<usize> {
 fn attributes(text: &str) -> Option<(usize, String)> {
     let length = enclosed(text)?;
     let inside = text[1..length - 1].trim_start();
-    (inside.starts_with(['#', '.']) || inside.contains('=') && inside.starts_with(char::is_alphabetic) && inside.len() > 6)
+    (inside.starts_with(['#', '.'])
+        || inside.contains('=') && inside.starts_with(char::is_alphabetic) && inside.len() > 6)
         .then(|| (length, String::new()))
 }
 

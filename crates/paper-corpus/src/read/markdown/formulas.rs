@@ -14,7 +14,8 @@ pub(super) fn name(formula: &str) -> Option<String> {
     for c in letters.chars() {
         in_command = c == '\\' || in_command && c.is_ascii_alphabetic();
         if c.is_alphabetic() && !in_command || ".-".contains(c) {
-            let starts_word = c.is_uppercase() && name.ends_with(|last: char| last.is_lowercase() || last == '.');
+            let starts_word =
+                c.is_uppercase() && name.ends_with(|last: char| last.is_lowercase() || last == '.');
             name.extend(starts_word.then_some(' '));
             name.push(c);
         } else if c.is_ascii_digit() || "_=+(".contains(c) {

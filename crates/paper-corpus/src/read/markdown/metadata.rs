@@ -24,7 +24,9 @@ pub(super) fn read(text: &str) -> (Outline, &str) {
             "title" => outline.title = plain(&scalar(first, &entry[1..])),
             "abstract" => outline.abstract_paragraphs.push(plain(&scalar(first, &entry[1..]))),
             "author" | "authors" if first.trim().is_empty() => outline.authors = yaml_names(&entry[1..]),
-            "author" | "authors" => outline.authors = paper_text::names::in_list(&without_marks(&scalar(first, &entry[1..]))),
+            "author" | "authors" => {
+                outline.authors = paper_text::names::in_list(&without_marks(&scalar(first, &entry[1..])))
+            }
             _ => {}
         }
     }
@@ -34,7 +36,8 @@ pub(super) fn read(text: &str) -> (Outline, &str) {
 fn yaml_block(text: &str) -> Option<(&str, &str)> {
     let (first, body) = text.split_once('\n')?;
     let is_entry = |line: &&str| !line.trim().is_empty() && !line.starts_with('#');
-    let has_key = body.lines().find(is_entry)?.split_once(':').is_some_and(|(key, _)| !key.trim().contains(' '));
+    let has_key =
+        body.lines().find(is_entry)?.split_once(':').is_some_and(|(key, _)| !key.trim().contains(' '));
     if first.trim_end() != "---" || !has_key {
         return None;
     }
@@ -83,7 +86,8 @@ fn without_marks(text: &str) -> String {
 /// affiliations are deeper.
 fn yaml_names(lines: &[&str]) -> Vec<String> {
     let indent = |line: &str| line.len() - line.trim_start_matches([' ', '-']).len();
-    let outer = lines.iter().filter(|line| !line.trim().is_empty()).map(|line| indent(line)).min().unwrap_or(0);
+    let outer =
+        lines.iter().filter(|line| !line.trim().is_empty()).map(|line| indent(line)).min().unwrap_or(0);
     let value = |line: &str, wanted: &str| {
         let (key, value) = line[indent(line)..].split_once(':')?;
         (key.trim() == wanted).then(|| scalar(value, &[]))
@@ -95,7 +99,8 @@ fn yaml_names(lines: &[&str]) -> Vec<String> {
             Some(parts.collect::<Vec<_>>().join(" "))
         }
         Some(name) => Some(without_marks(&name)),
-        None => Some(without_marks(&scalar(&entry[0][indent(entry[0])..], &[]))).filter(|name| !name.contains(':')),
+        None => Some(without_marks(&scalar(&entry[0][indent(entry[0])..], &[])))
+            .filter(|name| !name.contains(':')),
     };
     let entries = lines.chunk_by(|_, next| indent(next) > outer);
     entries.filter_map(name).filter(|name| !name.is_empty()).collect()

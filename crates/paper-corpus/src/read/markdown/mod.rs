@@ -32,11 +32,14 @@ pub(crate) fn looks_like_a_paper(text: &str) -> bool {
         above = line;
         heading.is_some_and(|heading| heading.len() < 80 && role(heading.trim_matches(['*', ' '])).is_some())
     }) || has_bold_line_numbers(text)
+        || text.contains("**Anonymous ")
 }
 
 /// As in "**012** We count **013** snails", where few headings are left marked.
 fn has_bold_line_numbers(text: &str) -> bool {
-    let is_number = |(at, _): &(usize, &str)| matches!(text.as_bytes()[at + 3..], [b'0'..=b'9', b'0'..=b'9', b'*' | b' ', ..]);
+    let is_number = |(at, _): &(usize, &str)| {
+        matches!(text.as_bytes()[at + 3..], [b'0'..=b'9', b'0'..=b'9', b'*' | b' ', ..])
+    };
     text.match_indices("**0").filter(is_number).nth(9).is_some()
 }
 

@@ -73,7 +73,8 @@ fn is_caption(line: &str) -> bool {
 }
 
 fn is_callout_title(line: &str, divisions: &[(&str, bool)]) -> bool {
-    line.starts_with('#') && divisions.last().is_some_and(|(own, _)| names(own).any(|name| name.starts_with("callout")))
+    line.starts_with('#')
+        && divisions.last().is_some_and(|(own, _)| names(own).any(|name| name.starts_with("callout")))
 }
 
 /// Whether inline code is run, so that the reader sees its value: `r nrow(d)` or `{python} n`.
@@ -95,9 +96,12 @@ pub(super) fn replace_keys(text: &str, citations: &mut Vec<Cited>) -> String {
         let before = &text[done..at];
         out.push_str(before.strip_suffix('-').unwrap_or(before));
         let kind = key.find([':', '-']).map(|end| key.split_at(end));
-        let word = kind.and_then(|(kind, _)| REFERENCE_KEYS.iter().find(|(known, _)| known.eq_ignore_ascii_case(kind)));
+        let word = kind
+            .and_then(|(kind, _)| REFERENCE_KEYS.iter().find(|(known, _)| known.eq_ignore_ascii_case(kind)));
         match word {
-            Some((_, word)) if kind.is_some_and(|(_, name)| name.starts_with('-')) && !before.ends_with('-') => {
+            Some((_, word))
+                if kind.is_some_and(|(_, name)| name.starts_with('-')) && !before.ends_with('-') =>
+            {
                 out.extend([word, " ", REFERENCE]);
             }
             Some(_) => out.push_str(REFERENCE),

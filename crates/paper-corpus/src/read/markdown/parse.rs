@@ -6,10 +6,10 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEn
 
 use super::{formulas, pandoc};
 use crate::placeholder::{self, LINK, MATH};
-use crate::segment::outline::Cited;
 use crate::read::converted::line_numbers::{GAP, LINE};
 use crate::read::converted::shape::ends_sentence;
 use crate::read::converted::{Kind, Piece, RAISED, is_numbered, role};
+use crate::segment::outline::Cited;
 use crate::{Error, Limits, Place, Result};
 
 /// HTML elements whose text no section holds.
@@ -43,7 +43,12 @@ struct Collector<'a> {
     has_begun: bool,
 }
 
-pub(super) fn pieces(source: &str, citations: Option<&mut Vec<Cited>>, path: &Path, limits: &Limits) -> Result<Vec<Piece>> {
+pub(super) fn pieces(
+    source: &str,
+    citations: Option<&mut Vec<Cited>>,
+    path: &Path,
+    limits: &Limits,
+) -> Result<Vec<Piece>> {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_MATH
         | Options::ENABLE_FOOTNOTES
@@ -107,10 +112,10 @@ impl Collector<'_> {
             Event::Start(Tag::Heading { classes, .. }) => {
                 self.flush();
                 self.in_heading = true;
-                self.pieces.extend(classes.contains(&"appendix".into()).then(|| Piece::new(Kind::Appendix, "")));
+                self.pieces
+                    .extend(classes.contains(&"appendix".into()).then(|| Piece::new(Kind::Appendix, "")));
             }
-            Event::Start(Tag::Paragraph | Tag::HtmlBlock)
-            | Event::End(TagEnd::Paragraph) => self.flush(),
+            Event::Start(Tag::Paragraph | Tag::HtmlBlock) | Event::End(TagEnd::Paragraph) => self.flush(),
             Event::Start(Tag::Item) | Event::End(TagEnd::Item) => {
                 self.flush();
                 self.lists = if matches!(event, Event::Start(_)) { self.lists + 1 } else { self.lists - 1 };
@@ -130,7 +135,8 @@ impl Collector<'_> {
             // A bold "2 Method" inside a paragraph may be a heading, which a line of its own will show.
             Event::Start(Tag::Strong) => self.inner_bold = Some(self.text.len()),
             Event::End(TagEnd::Strong) => {
-                let start = self.inner_bold.take().filter(|&start| self.text.get(start..).is_some_and(is_numbered));
+                let start =
+                    self.inner_bold.take().filter(|&start| self.text.get(start..).is_some_and(is_numbered));
                 if let Some(start) = start {
                     self.text.insert(start, '\n');
                     self.text.push('\n');
@@ -173,7 +179,10 @@ impl Collector<'_> {
     }
 
     fn formula(&mut self, formula: &str) {
-        let in_front = !self.has_begun && !self.in_heading && self.pieces.len() < MOST_FRONT_PIECES && !self.is_in_prose();
+        let in_front = !self.has_begun
+            && !self.in_heading
+            && self.pieces.len() < MOST_FRONT_PIECES
+            && !self.is_in_prose();
         if let Some(raised) = formulas::raised(formula) {
             self.raise(&raised);
         } else if let Some(name) = formulas::name(formula).filter(|_| in_front) {
@@ -187,7 +196,10 @@ impl Collector<'_> {
     /// Whether the last words are running text, and no list of names.
     fn is_in_prose(&self) -> bool {
         let near = &self.text[self.text.ceil_char_boundary(self.text.len().saturating_sub(80))..];
-        near.split(' ').filter(|word| word.len() > 1 && word.starts_with(char::is_lowercase) && *word != "and").count() >= 3
+        near.split(' ')
+            .filter(|word| word.len() > 1 && word.starts_with(char::is_lowercase) && *word != "and")
+            .count()
+            >= 3
     }
 
     fn cut(&mut self, start: usize) -> String {
@@ -198,7 +210,8 @@ impl Collector<'_> {
     fn raise(&mut self, raised: &str) {
         let is_numbers = raised.starts_with(|c: char| c.is_ascii_digit())
             && raised.chars().all(|c| c.is_ascii_digit() || ", -–".contains(c));
-        let follows_word = self.text.trim_end().chars().rev().take(3).all(|c| c.is_lowercase() || ".,;)".contains(c));
+        let follows_word =
+            self.text.trim_end().chars().rev().take(3).all(|c| c.is_lowercase() || ".,;)".contains(c));
         let may_cite = is_numbers && follows_word && self.is_in_prose();
         self.cites_by_raising |= may_cite && raised.contains([',', '-', '–']);
         if may_cite && self.cites_by_raising {
@@ -281,7 +294,9 @@ impl Collector<'_> {
             text if self.lists > 0 => {
                 self.pieces.push(Piece::new(Kind::Listed, std::mem::take(&mut self.item_number) + &text));
             }
-            text => self.pieces.push(Piece { lead: lead.min(text.len()), ..Piece::new(Kind::Paragraph, text) }),
+            text => {
+                self.pieces.push(Piece { lead: lead.min(text.len()), ..Piece::new(Kind::Paragraph, text) })
+            }
         }
     }
 }

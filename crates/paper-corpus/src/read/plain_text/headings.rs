@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::lines::Line;
 use crate::read::converted::numbering::{Number, Style, best_run};
 use crate::read::converted::shape::{self, Shape, ends_sentence, is_in_capitals};
+use crate::read::converted::{is_numbered, role};
 use crate::segment::Role;
 use crate::{DropReason, HeadingRules, Section};
 
@@ -111,6 +112,14 @@ pub(super) fn find(lines: &[Line]) -> Vec<Heading> {
         headings.extend(appendices(lines, last.lines.end));
     }
     headings
+}
+
+/// Whether a line is a heading by itself alone: marked, or short and numbered or of a known name.
+pub(super) fn stands_for_heading(line: &Line) -> bool {
+    let text = &*line.text;
+    let is_short = text.len() <= LONGEST && !text.ends_with(['.', ',', ';']);
+    let is_titled = || is_numbered(text) && Shape::of(text).is_worded(5) && Shape::of(text).numbers <= 1;
+    line.marked_level.is_some() || is_short && (is_titled() || text.len() < 50 && role(text).is_some())
 }
 
 /// The headings after the bibliography: "Appendix", and those whose letters follow the alphabet.

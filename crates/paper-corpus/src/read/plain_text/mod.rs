@@ -17,7 +17,29 @@ use paragraphs::Layout;
 
 /// Reads a whole paper.
 pub(crate) fn outline(text: &str) -> Outline {
-    outline_of_lines(Outline::default(), lines::read(&without_line_numbers(text)))
+    let text = without_line_numbers(text);
+    let lines = lines::read(&text);
+    match run_together(&lines) {
+        Some(pieces) => converted::outline(Outline::default(), pieces, Origin::Converted),
+        None => outline_of_lines(Outline::default(), lines),
+    }
+}
+
+/// The paragraphs as they stand, if a converter ran the lines of each page together, headings and all.
+fn run_together(lines: &[Line]) -> Option<Vec<Piece>> {
+    const LONGEST_WRAPPED_LINE: usize = 300;
+    let long: usize =
+        lines.iter().map(|line| line.text.len()).filter(|&length| length > LONGEST_WRAPPED_LINE).sum();
+    if long * 2 < lines.iter().map(|line| line.text.len()).sum() {
+        return None;
+    }
+    let piece = |line: &Line| {
+        let is_heading = headings::stands_for_heading(line);
+        let kind =
+            if is_heading { converted::Kind::Heading { level: 1 } } else { converted::Kind::Paragraph };
+        Piece { lead: line.lead, ..Piece::new(kind, &*line.text).on(line.page) }
+    };
+    Some(lines.iter().map(piece).collect::<Vec<_>>()).filter(|pieces| converted::has_buried_headings(pieces))
 }
 
 /// Reads text that has no front matter.

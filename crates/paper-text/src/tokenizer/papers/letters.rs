@@ -31,7 +31,8 @@ pub(super) fn is_no_initial(before: &str) -> bool {
     let Some(before) = before.strip_suffix(' ') else { return false };
     let near = &before[before.ceil_char_boundary(before.len().saturating_sub(24))..];
     let word = near.rsplit([' ', '(']).next().unwrap_or(near);
-    let is_quantity = word.ends_with(|c: char| c.is_ascii_digit()) && !matches!(word.parse(), Ok(1800..=2099));
+    let is_quantity =
+        word.ends_with(|c: char| c.is_ascii_digit()) && !matches!(word.parse(), Ok(1800..=2099));
     let is_noun = word.bytes().all(|byte| byte.is_ascii_lowercase())
         && word.len() > 1
         && !BEFORE_NAMES.contains(&word)

@@ -86,7 +86,9 @@ fn split_paragraph<'a>(text: &'a str, found: &mut Vec<&'a str>) {
 /// A raised citation follows the full stop of the sentence that it belongs to. After a space it may instead
 /// be the subject of the next, but then no capital follows it.
 fn after_raised_citation(text: &str) -> Option<&str> {
-    let opens_sentence = |rest: &&str| rest.is_empty() || rest.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_uppercase));
+    let opens_sentence = |rest: &&str| {
+        rest.is_empty() || rest.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_uppercase))
+    };
     let spaced = || text.strip_prefix(' ')?.strip_prefix(placeholder::CITATION).filter(opens_sentence);
     text.strip_prefix(placeholder::CITATION).or_else(spaced)
 }
@@ -123,7 +125,8 @@ fn full_stop_ends(before: &str, after: &str) -> bool {
     let is_initial = last_part.chars().count() == 1 && last_part.starts_with(char::is_alphabetic);
     if is_initial || word.ends_with('.') || is_in(DOUBTFUL) {
         let earlier = &before[..before.len() - length];
-        let is_seconds = word.starts_with("sec") && earlier.trim_end().ends_with(|c: char| c.is_ascii_digit());
+        let is_seconds =
+            word.starts_with("sec") && earlier.trim_end().ends_with(|c: char| c.is_ascii_digit());
         let is_last_word = is_seconds || is_initial && word == last_part && is_no_initial(earlier);
         // Another initial is no start of a sentence: "samples J. A. Example".
         let starts_sentence = after.starts_with(char::is_uppercase) && !after[next.len()..].starts_with('.');
@@ -162,7 +165,9 @@ mod tests {
 
     #[test]
     fn labels_and_units_are_no_initials() {
-        check("It is rich in vitamin D.|Shells grew on substrate B.|Controls stayed at 4 °C.|Cups stood 5 m.|Rain fell.");
+        check(
+            "It is rich in vitamin D.|Shells grew on substrate B.|Controls stayed at 4 °C.|Cups stood 5 m.|Rain fell.",
+        );
         check("We added 3 g/L.|Snails fed for 20 sec.|Slugs did not.");
         check("The chemist J. Example saw H. pratensis (p. 42), as told by B. Sample.");
     }
