@@ -5,9 +5,12 @@ mod support;
 
 mod agreement;
 mod documents;
+mod embeddings;
 mod fit;
 #[cfg(feature = "wgpu")]
 mod gpu;
+#[cfg(feature = "wgpu")]
+mod gpu_host;
 mod grids;
 mod in_burn;
 mod layers;

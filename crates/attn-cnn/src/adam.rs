@@ -18,18 +18,32 @@ pub struct Adam {
     learning_rate: f64,
     clip_norm: f64,
     kernels: Kernels,
+    sparse_embeddings: bool,
     moments: HashMap<ParamId, Moments>,
 }
 
 impl Adam {
     /// An optimizer that has seen no gradient yet. An infinite `clip_norm` turns clipping off.
     pub fn new(learning_rate: f64, clip_norm: f64) -> Self {
-        Self { learning_rate, clip_norm, kernels: Kernels::Auto, moments: HashMap::new() }
+        Self {
+            learning_rate,
+            clip_norm,
+            kernels: Kernels::Auto,
+            sparse_embeddings: false,
+            moments: HashMap::new(),
+        }
     }
 
     /// Chooses the implementation.
     pub fn with_kernels(self, kernels: Kernels) -> Self {
         Self { kernels, ..self }
+    }
+
+    /// Whether an embedding's update passes over the rows whose gradient is all zeros, and leaves their moments as
+    /// they are, as PyTorch's `SparseAdam` does. On the CPU a step then costs nothing for words that are not in its
+    /// batch. It applies to every module named `Embedding`, such as [ours](crate::Embedding) and burn's.
+    pub fn with_sparse_embeddings(self, sparse_embeddings: bool) -> Self {
+        Self { sparse_embeddings, ..self }
     }
 
     /// Updates each parameter that has a gradient, and reads nothing back from the device. It also returns
@@ -50,7 +64,7 @@ impl Adam {
         }
         let fused = fused!(self.kernels, clip(&flat, self.clip_norm));
         let Clipping { norm, gradients } = fused.unwrap_or_else(|| portable::clip(flat, self.clip_norm));
-        (model.map(&mut Update { adam: self, gradients, indices }), norm)
+        (model.map(&mut Update { adam: self, gradients, indices, in_embedding: false }), norm)
     }
 
     /// A parameter's moments, for a checkpoint. `None` if it has never had a gradient.
@@ -61,6 +75,16 @@ impl Adam {
     /// Puts back what [`moments`](Self::moments) gave, in any precision.
     pub fn set_moments(&mut self, id: ParamId, moments: Moments) {
         self.moments.insert(id, moments);
+    }
+
+    fn factors(&self, steps: i32, sparse_rows: Option<usize>) -> Factors {
+        let step = self.learning_rate / (1.0 - MEAN_DECAY.powi(steps));
+        let root = (1.0 - SQUARE_DECAY.powi(steps)).sqrt().recip();
+        match sparse_rows {
+            None => Factors { step: step as f32, root: root as f32, sparse_rows },
+            // `SparseAdam` adds its epsilon before it corrects the square's bias.
+            Some(_) => Factors { step: (step / root) as f32, root: 1.0, sparse_rows },
+        }
     }
 
     /// The moments of the parameter whose flat values these are, in their precision and one step on.
@@ -104,9 +128,19 @@ struct Update<'a> {
     adam: &'a mut Adam,
     gradients: Box<dyn Clipped>,
     indices: HashMap<ParamId, usize>,
+    /// Whether the field being visited is an embedding's own.
+    in_embedding: bool,
 }
 
 impl ModuleMapper for Update<'_> {
+    fn enter_module(&mut self, _: &str, container: &str) {
+        self.in_embedding = container == "Struct:Embedding";
+    }
+
+    fn exit_module(&mut self, _: &str, _: &str) {
+        self.in_embedding = false;
+    }
+
     fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
         let id = param.id;
         let Some(index) = self.indices.remove(&id) else { return param };
@@ -116,10 +150,9 @@ impl ModuleMapper for Update<'_> {
             let strategy = value.gradient_checkpointing_strategy().unwrap_or_default();
             let value = flat_and_wide(value.inner());
             let moments = self.adam.take_moments(id, &value);
-            let factors = Factors {
-                step: (self.adam.learning_rate / (1.0 - MEAN_DECAY.powi(moments.steps))) as f32,
-                root: (1.0 - SQUARE_DECAY.powi(moments.steps)).sqrt().recip() as f32,
-            };
+            let is_sparse = self.adam.sparse_embeddings && self.in_embedding && D == 2;
+            let sparse_rows = is_sparse.then(|| shape[1]).filter(|&features| features > 0);
+            let factors = self.adam.factors(moments.steps, sparse_rows);
             let (value, moments) = self.gradients.update(index, value, moments, factors);
             self.adam.moments.insert(id, moments);
             let value = in_precision(value, dtype).reshape(shape).autodiff();

@@ -5,6 +5,7 @@ mod error;
 mod kernels;
 mod layers;
 mod params;
+mod plan;
 mod sequences;
 
 pub use adam::Adam;

@@ -10,7 +10,7 @@ use super::reason::Reason;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Kernels {
-    /// The fused kernels where the device has them (Flex and wgpu, in `f32`), and otherwise `Portable`.
+    /// The fused kernels where the device has them (Flex and GPUs, in `f32`), and otherwise `Portable`.
     #[default]
     Auto,
     /// Ordinary tensor operations, which run on any backend.

@@ -6,6 +6,7 @@ use burn::tensor::Tensor;
 
 use super::layout::Layout;
 use crate::Sequences;
+use crate::plan::Plan;
 
 /// Added to a vector's squared length, so that the zero vector has a cosine of 0.
 pub(crate) const COSINE_EPSILON: f32 = 1e-12;
@@ -15,9 +16,15 @@ pub(crate) const COSINE_EPSILON: f32 = 1e-12;
 pub(crate) struct Items {
     pub rows: Tensor<2>,
     pub ids: Arc<Sequences<u32>>,
+    pub plan: Arc<Plan>,
 }
 
 impl Items {
+    pub fn new(rows: Tensor<2>, mut ids: Sequences<u32>) -> Self {
+        let plan = ids.take_plan();
+        Self { rows, ids: Arc::new(ids), plan }
+    }
+
     pub fn features(&self) -> usize {
         self.rows.dims()[1]
     }
@@ -41,6 +48,21 @@ impl Cells {
 pub(crate) struct Filters {
     pub weight: Tensor<3>,
     pub bias: Tensor<1>,
+    #[cfg_attr(not(feature = "flex"), allow(dead_code))]
+    pub kept: Kept,
+}
+
+/// What a convolution keeps between passes.
+#[derive(Clone, Default)]
+pub(crate) struct Kept {
+    #[cfg(feature = "flex")]
+    pub taps: super::cpu::kept_taps::KeptTaps,
+}
+
+impl std::fmt::Debug for Kept {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Kept").finish_non_exhaustive()
+    }
 }
 
 /// Attentive pooling's `W` (`[inputs, outputs]`), `b` and `u`.

@@ -9,7 +9,7 @@ pub enum Reason {
     /// This build has no kernels for the device's backend.
     #[error(
         "attn-cnn has no kernels for the device {device}: it has them for Flex with its own feature `flex`, \
-         and for wgpu with its own feature `wgpu`"
+         and for GPUs with its own feature `wgpu`"
     )]
     #[non_exhaustive]
     Backend {

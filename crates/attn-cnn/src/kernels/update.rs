@@ -21,11 +21,13 @@ pub struct Moments {
     pub square: Tensor<1>,
 }
 
-/// The scalars of one parameter's update.
+/// How one parameter is updated.
 #[derive(Clone, Copy)]
 pub(crate) struct Factors {
     pub step: f32,
     pub root: f32,
+    /// The length of its rows, if those whose gradient is all zeros are left alone.
+    pub sparse_rows: Option<usize>,
 }
 
 pub(crate) struct Clipping {
@@ -38,7 +40,7 @@ pub(crate) struct Clipping {
 pub(crate) trait Clipped {
     /// Moves a parameter by gradient number `index`. Its values and moments have that gradient's precision.
     fn update(
-        &mut self,
+        &self,
         index: usize,
         value: Tensor<1>,
         moments: Moments,

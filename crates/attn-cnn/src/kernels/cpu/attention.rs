@@ -27,12 +27,14 @@ impl Params {
         Self { weight, bias, context }
     }
 
-    pub fn plus(self, other: Self) -> Self {
-        Self {
-            weight: self.weight.plus(other.weight),
-            bias: self.bias.plus(other.bias),
-            context: self.context.plus(other.context),
-        }
+    /// The sum of partial sums, in their order.
+    pub fn sum(parts: impl Iterator<Item = Self>) -> Option<Self> {
+        let (weights, biases, contexts) = parts.map(|part| (part.weight, part.bias, part.context)).collect();
+        Some(Self {
+            weight: Matrix::sum(weights)?,
+            bias: Matrix::sum(biases)?,
+            context: Matrix::sum(contexts)?,
+        })
     }
 }
 

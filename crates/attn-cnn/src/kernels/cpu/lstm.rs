@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::matmul::{Left, ROWS, Right, multiply, multiply_add};
 use super::matrix::{Matrix, blocks_of, padded};
 use super::pieces::{Cutter, TILE, rows_of};
+use super::readers::WindowGradients;
 use super::simd::{add, lanes, lanes_mut, sigmoid, tanh, tanh_slope, vectorized};
 use super::table::Table;
 use crate::kernels::bridge::{Operand, Tape, apply};
@@ -67,7 +68,7 @@ fn bias_blocks(bias: &FlexTensor) -> FlexTensor {
 
 impl Pass {
     fn forward(operands: Vec<FlexTensor>, items: Arc<Windows>, kept: States) -> (FlexTensor, Self) {
-        let table = Table::new(&operands[0], &items.distinct, Some(&operands[1]));
+        let table = Table::new(&operands[0], items.distinct(), Some(&operands[1]));
         let (recurrent, bias) =
             (Matrix::side_by_side(&operands[2]), Matrix::side_by_side(&bias_blocks(&operands[3])));
         let (size, columns) = (recurrent.rows, padded(recurrent.rows));
@@ -87,6 +88,7 @@ impl Pass {
             (group, all_gates.take(rows * 4 * columns), all_states.take(rows * 2 * columns), output)
         };
         let shares: Vec<_> = groups(&items).map(share).collect();
+        let slots = table.rows_of_items(&items);
         shares.into_par_iter().with_max_len(1).for_each(|(group, gates, states, output)| {
             let (order, first) = (longest_first(&items, group.clone()), items.offsets[group.start]);
             let (mut state, mut sums) = (Matrix::zeros(ROWS, 2 * columns), Matrix::stale(ROWS, 4 * columns));
@@ -95,7 +97,7 @@ impl Pass {
                 multiply(&mut sums.data, state.left(running.len(), size), recurrent.right());
                 for (lane, &sequence) in running.iter().enumerate() {
                     let item = items.offsets[sequence] + time - first;
-                    let input = table.taps.row(items.slots[sequence][time] as usize);
+                    let input = table.taps.row(slots[first + item] as usize);
                     states[item * 2 * columns..][..2 * columns].copy_from_slice(state.row(lane));
                     step(sums.row_mut(lane), input, bias.row(0), state.row_mut(lane));
                     gates[item * 4 * columns..][..4 * columns].copy_from_slice(sums.row(lane));
@@ -169,7 +171,9 @@ impl Tape<FlexTensor> for Pass {
         let recurrent = weights.into_iter().fold(Matrix::zeros(size, wide), Matrix::plus);
         let bias = biases.into_iter().fold(Matrix::zeros(1, wide), Matrix::plus);
 
-        let (rows, input) = table.backward(&items, &gates, &vec![true; items.count()]);
+        let gradients = WindowGradients { rows: &gates, live: None };
+        let way_back = table.way_back(&items);
+        let (rows, input) = table.backward(items.distinct(), way_back, gradients);
         let input = input.map(|input| input.into_shape_of(&operands[1]));
         let bias = bias.into_shape_of(&bias_blocks(&operands[3])).reshape([4, size].into());
         std::iter::once(rows)

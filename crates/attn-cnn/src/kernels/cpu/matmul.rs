@@ -5,10 +5,13 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
+use super::ahead::{Ahead, fetch};
 use super::recycle::LINE;
 
 /// Rows of the result that are kept in registers together.
 pub(super) const ROWS: usize = 6;
+/// The fewest steps of the inner dimension between two fetches.
+const LEAST_PACE: usize = 2;
 
 /// A product's left side. Its values are broadcast one by one, so transposing it is free.
 #[derive(Clone, Copy)]
@@ -41,12 +44,37 @@ pub(super) struct Right<'a> {
 
 /// `out = left · right`, into rows of `right.columns` values.
 pub(super) fn multiply(out: &mut [f32], left: Left, right: Right) {
-    Arch::new().dispatch(Product { out, left, right, accumulate: false });
+    Ahead::default().multiply(out, left, right);
 }
 
 /// `out += left · right`.
 pub(super) fn multiply_add(out: &mut [f32], left: Left, right: Right) {
-    Arch::new().dispatch(Product { out, left, right, accumulate: true });
+    Ahead::default().multiply_add(out, left, right);
+}
+
+/// The same products, which fetch what is listed as they go.
+impl Ahead {
+    pub fn multiply(&mut self, out: &mut [f32], left: Left, right: Right) {
+        Arch::new().dispatch(Product {
+            out,
+            left,
+            right,
+            accumulate: false,
+            ahead: self.take_share(),
+            pace: 0,
+        });
+    }
+
+    pub fn multiply_add(&mut self, out: &mut [f32], left: Left, right: Right) {
+        Arch::new().dispatch(Product {
+            out,
+            left,
+            right,
+            accumulate: true,
+            ahead: self.take_share(),
+            pace: 0,
+        });
+    }
 }
 
 struct Product<'a> {
@@ -54,6 +82,9 @@ struct Product<'a> {
     left: Left<'a>,
     right: Right<'a>,
     accumulate: bool,
+    /// What is left to fetch, and the steps between two fetches.
+    ahead: &'a [*const f32],
+    pace: usize,
 }
 
 impl WithSimd for Product<'_> {
@@ -63,10 +94,14 @@ impl WithSimd for Product<'_> {
     fn with_simd<S: Simd>(mut self, simd: S) {
         let (columns, lanes) = (self.right.columns, S::F32_LANES);
         assert!(columns.is_multiple_of(LINE) && LINE.is_multiple_of(lanes), "rows must be whole lines");
+        let widest = if S::REGISTER_COUNT >= 32 { 4 } else { 2 };
+        let blocks = self.left.rows.div_ceil(ROWS) * columns.div_ceil(widest * lanes);
+        let for_each_block = self.ahead.len().div_ceil(blocks.max(1));
+        self.pace = (self.left.columns / for_each_block.max(1)).max(LEAST_PACE);
         let mut column = 0;
         while column < columns {
             let registers = (columns - column) / lanes;
-            column += if registers >= 4 && S::REGISTER_COUNT >= 32 {
+            column += if registers >= 4 && widest == 4 {
                 self.panel::<S, 4>(simd, column)
             } else if registers >= 2 {
                 self.panel::<S, 2>(simd, column)
@@ -115,19 +150,37 @@ impl Product<'_> {
             let a = &left.data[row * left.row_stride..]
                 [..=(TALL - 1) * left.row_stride + last * left.column_stride];
             let b = &right.data[column..][..last * right.stride + span];
-            for k in 0..left.columns {
-                // SAFETY: `b` was cut above to hold `span` values from `last * stride`, and `k <= last`.
-                // The registers are plain `f32`s, and the read asks for no alignment.
-                let line =
-                    unsafe { b.as_ptr().add(k * right.stride).cast::<[S::f32s; WIDE]>().read_unaligned() };
-                for i in 0..TALL {
-                    // SAFETY: `a` was cut above to hold this index for `i = TALL - 1` and `k = last`.
-                    let factor = unsafe { *a.get_unchecked(i * left.row_stride + k * left.column_stride) };
-                    let factor = simd.splat_f32s(factor);
-                    for j in 0..WIDE {
-                        sums[i][j] = simd.mul_add_e_f32s(factor, line[j], sums[i][j]);
+            let step = {
+                #[inline(always)]
+                |sums: &mut [[S::f32s; WIDE]; TALL], k: usize| {
+                    // SAFETY: `b` was cut above to hold `span` values from `last * stride`, and `k <= last`.
+                    // The registers are plain `f32`s, and the read asks for no alignment.
+                    let line = unsafe {
+                        b.as_ptr().add(k * right.stride).cast::<[S::f32s; WIDE]>().read_unaligned()
+                    };
+                    for i in 0..TALL {
+                        // SAFETY: `a` was cut above to hold this index for `i = TALL - 1` and `k = last`.
+                        let factor =
+                            unsafe { *a.get_unchecked(i * left.row_stride + k * left.column_stride) };
+                        let factor = simd.splat_f32s(factor);
+                        for j in 0..WIDE {
+                            sums[i][j] = simd.mul_add_e_f32s(factor, line[j], sums[i][j]);
+                        }
                     }
                 }
+            };
+            let mut done = 0;
+            while done + self.pace <= left.columns
+                && let Some(&start) = self.ahead.split_off_first()
+            {
+                fetch(start);
+                for k in done..done + self.pace {
+                    step(&mut sums, k);
+                }
+                done += self.pace;
+            }
+            for k in done..left.columns {
+                step(&mut sums, k);
             }
         }
         for i in 0..TALL {
@@ -148,7 +201,7 @@ mod tests {
     fn every_instruction_set_matches_the_naive_product() {
         let numbers =
             |count: usize, step: usize| (0..count).map(|i| (i * step % 11) as f32 - 5.0).collect::<Vec<_>>();
-        let shapes = (0..16).flat_map(|rows| [(rows, 0, 16), (rows, 1, 48), (rows, 7, 112)]);
+        let shapes = (0..16).flat_map(|rows| [(rows, 0, 16), (rows, 1, 48), (rows, 7, 112), (rows, 19, 80)]);
         for (arch, (rows, depth, columns)) in
             shapes.flat_map(|shape| every_arch().into_iter().map(move |a| (a, shape)))
         {
@@ -163,7 +216,8 @@ mod tests {
                 let at = |i: usize, k: usize| if transposed { a[k * rows + i] } else { a[i * depth + k] };
                 let mut out = vec![1.0; rows * columns];
                 let right = Right { data: &b, columns, stride };
-                arch.dispatch(Product { out: &mut out, left, right, accumulate: transposed });
+                let ahead = &[b.as_ptr(); 5];
+                arch.dispatch(Product { out: &mut out, left, right, accumulate: transposed, ahead, pace: 0 });
                 for (index, &actual) in out.iter().enumerate() {
                     let sum: f32 =
                         (0..depth).map(|k| at(index / columns, k) * b[k * stride + index % columns]).sum();

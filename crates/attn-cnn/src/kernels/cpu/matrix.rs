@@ -3,6 +3,7 @@
 use burn::backend::TensorMetadata;
 use burn::backend::flex::FlexTensor;
 use burn::tensor::TensorData;
+use rayon::prelude::*;
 
 use super::matmul::{Left, Right};
 use super::recycle::{Buffer, LINE};
@@ -114,6 +115,12 @@ impl Matrix {
         &mut self.data[index * self.stride..][..self.columns]
     }
 
+    /// Several rows, with whatever lies between them.
+    #[inline(always)]
+    pub fn rows_in(&self, rows: std::ops::Range<usize>) -> &[f32] {
+        &self.data[rows.start * self.stride..rows.end * self.stride]
+    }
+
     /// The first `rows` rows and `columns` columns, as a product's left side.
     pub fn left(&self, rows: usize, columns: usize) -> Left<'_> {
         Left::new(&self.data, rows, columns, self.stride)
@@ -121,6 +128,23 @@ impl Matrix {
 
     pub fn right(&self) -> Right<'_> {
         Right { data: &self.data, columns: self.columns, stride: self.stride }
+    }
+
+    /// The sum of partial sums of one shape, in their order.
+    pub fn sum(parts: Vec<Self>) -> Option<Self> {
+        /// Values that a thread takes at a time, which stay in its first cache.
+        const STRETCH: usize = 1 << 12;
+        let mut parts = parts.into_iter();
+        let mut total = parts.next()?;
+        let add_rest = |(index, sums): (usize, &mut [f32])| {
+            for part in parts.as_slice() {
+                sums.iter_mut().zip(&part.data[index * STRETCH..]).for_each(|(sum, value)| *sum += value);
+            }
+        };
+        if parts.len() > 0 {
+            total.data.par_chunks_mut(STRETCH).enumerate().for_each(add_rest);
+        }
+        Some(total)
     }
 
     /// Adds a partial sum of the same shape.

@@ -44,3 +44,17 @@ impl<'a, T> Cutter<'a, T> {
         self.0.split_off_mut(..count).unwrap_or_default()
     }
 }
+
+/// Runs a pass over this many rows. If it has several pieces, all of it runs on one of rayon's threads: from there a
+/// parallel loop starts at once, where from outside each one puts the caller to sleep and wakes it again.
+pub(super) fn on_workers<T: Send>(rows: usize, pass: impl FnOnce() -> T + Send) -> T {
+    if rows > TILE { rayon::scope(|_| pass()) } else { pass() }
+}
+
+/// [`rayon::join`] within [`on_workers`], and else one after the other.
+pub(super) fn both<A: Send, B: Send>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if rayon::current_thread_index().is_some() { rayon::join(first, second) } else { (first(), second()) }
+}

@@ -3,9 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use burn::backend::TensorMetadata;
-use burn::backend::flex::FlexTensor;
-use burn::tensor::{DType, Shape};
+use super::pages::prefer_huge_pages;
 
 /// Values in a cache line, and in the widest SIMD register.
 pub(super) const LINE: usize = 16;
@@ -13,13 +11,11 @@ pub(super) const LINE: usize = 16;
 const SMALL: usize = 1 << 14;
 /// The most values that wait for reuse: 512 MiB.
 const MOST_IDLE: usize = 1 << 27;
-const MOST_GRADIENTS: usize = 4;
 
 static IDLE: Mutex<Vec<Vec<f32>>> = Mutex::new(Vec::new());
-static GRADIENTS: Mutex<Vec<FlexTensor>> = Mutex::new(Vec::new());
 
 /// A panic elsewhere cannot leave a list of spare buffers inconsistent.
-fn lock<T>(list: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(list: &Mutex<T>) -> MutexGuard<'_, T> {
     list.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -50,7 +46,9 @@ fn take_idle(needed: usize) -> Vec<f32> {
     if let Some(index) = idle.iter().position(|storage| (needed / 2..needed).contains(&storage.len())) {
         idle.remove(index);
     }
-    vec![0.0; needed + needed / 4]
+    let mut storage = vec![0.0; needed + needed / 4];
+    prefer_huge_pages(&mut storage);
+    storage
 }
 
 impl Drop for Buffer {
@@ -79,25 +77,4 @@ impl DerefMut for Buffer {
     fn deref_mut(&mut self) -> &mut [f32] {
         &mut self.storage[self.start..self.start + self.len]
     }
-}
-
-/// A tensor whose every value `fill` writes. An embedding's gradient has the same shape at each step,
-/// so a large one is remembered, and used again once everyone else has dropped it.
-pub(super) fn gradient(shape: [usize; 2], fill: impl FnOnce(&mut [f32])) -> FlexTensor {
-    let large = shape[0] * shape[1] >= 64 * SMALL;
-    let shape = Shape::from(shape);
-    let spare = {
-        let mut known = lock(&GRADIENTS);
-        known.iter().position(|old| old.is_unique() && old.shape() == shape).map(|index| known.remove(index))
-    };
-    let mut tensor = spare.unwrap_or_else(|| FlexTensor::zeros(shape, DType::F32));
-    fill(tensor.storage_mut());
-    if large {
-        let mut known = lock(&GRADIENTS);
-        known.push(tensor.clone());
-        if known.len() > MOST_GRADIENTS {
-            known.remove(0);
-        }
-    }
-    tensor
 }

@@ -9,25 +9,36 @@ use crate::kernels::windows::Windows;
 /// How many items ahead the table's rows are fetched.
 const AHEAD: usize = 8;
 
+/// A tap table as a batch's windows read it.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub taps: &'a Matrix,
+    pub rows_of_items: &'a [u32],
+    pub windows: &'a Windows,
+    /// Whether the rows are in the cache already.
+    pub is_fetched: bool,
+}
+
 vectorized! {
     /// Each window's features: with a `bias`, the ReLU of it plus the window's taps, and else the row itself.
     pub(super) fn features<'a>(
         simd: S,
-        taps: &'a Matrix,
+        source: Source<'a>,
         bias: Option<&'a Matrix>,
-        windows: &'a Windows,
         sequences: Range<usize>,
         out: &'a mut [f32],
     ) {
+        let Source { taps, rows_of_items, windows, is_fetched } = source;
         let columns = taps.columns / windows.width;
         let mut rows = out.chunks_exact_mut(columns);
         for sequence in sequences {
             // A rare word's row is far from the cache, and nothing but the ids can foretell it.
-            let mut ahead = windows.slots.values()[windows.slots.range(sequence).start..].iter().skip(AHEAD);
+            let coming = if is_fetched { &[] } else { &rows_of_items[windows.ids.range(sequence).start..] };
+            let mut ahead = coming.iter().skip(AHEAD);
             for &slot in ahead.by_ref().take(windows.width - 1) {
                 prefetch(taps.row(slot as usize));
             }
-            for (slots, out) in windows.of(sequence).zip(&mut rows) {
+            for (slots, out) in windows.of(sequence, rows_of_items).zip(&mut rows) {
                 if let Some(&slot) = ahead.next() {
                     prefetch(taps.row(slot as usize));
                 }

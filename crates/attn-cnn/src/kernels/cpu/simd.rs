@@ -68,15 +68,22 @@ pub(super) fn relu<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
     simd.max_f32s(simd.splat_f32s(0.0), x)
 }
 
-/// Asks for a row to be brought into the second-level cache. Only x86 has the instruction in stable Rust.
+/// Asks for a line to be brought into the second-level cache. Only x86 has the instruction in stable Rust.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables)]
-pub(super) fn prefetch(row: &[f32]) {
+pub(super) fn prefetch_line(address: *const f32) {
     #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor writes the program's memory, nor
+    // faults at any address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
+    }
+}
+
+#[inline(always)]
+pub(super) fn prefetch(row: &[f32]) {
     for line in row.chunks_exact(super::recycle::LINE) {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor writes the program's memory.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast()) };
+        prefetch_line(line.as_ptr());
     }
 }
 

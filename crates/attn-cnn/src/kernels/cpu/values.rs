@@ -4,6 +4,7 @@ use burn::backend::flex::{FlexDevice, FlexTensor};
 use burn::backend::{Flex, TensorMetadata};
 use burn::tensor::Shape;
 
+use super::pages::keep_freed_pages;
 use crate::kernels::bridge::Values;
 
 impl Values for FlexTensor {
@@ -14,6 +15,7 @@ impl Values for FlexTensor {
     }
 
     fn open(tensor: Self) -> Self {
+        keep_freed_pages();
         tensor.to_contiguous()
     }
 

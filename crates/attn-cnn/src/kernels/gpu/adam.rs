@@ -1,4 +1,4 @@
-//! The norm and the update on wgpu, each in one pass. The clipping scale never leaves the device.
+//! The norm and the update on a GPU, each in one pass. The clipping scale never leaves the device.
 
 use burn::backend::{Cube, TensorMetadata};
 use burn::tensor::{DType, Shape, Tensor};
@@ -57,7 +57,7 @@ struct Scaled {
 impl Clipped for Scaled {
     /// The moments change in place. The values do not, because the best model so far may share them.
     fn update(
-        &mut self,
+        &self,
         index: usize,
         value: Tensor<1>,
         moments: Moments,
@@ -69,6 +69,21 @@ impl Clipped for Scaled {
         let [mean, square] = [moments.mean, moments.square].map(beside).map(owned);
         let count = self.gradients[index].meta.num_elements();
         let out = self.gpu.stale(count);
+        let seen = factors.sparse_rows.map(|features| {
+            let rows = count / features;
+            let seen = self.gpu.stale(rows);
+            let gradient = arg(&self.gradients[index]);
+            find_seen_rows::launch(
+                &self.gpu.client,
+                cubes(sharing(rows)),
+                units(),
+                gradient,
+                seen.arg(),
+                rows,
+                features,
+            );
+            seen
+        });
         step::launch(
             &self.gpu.client,
             cubes(sharing(count)),
@@ -78,8 +93,10 @@ impl Clipped for Scaled {
             self.scale.arg(),
             arg(&mean),
             arg(&square),
+            seen.as_ref().unwrap_or(&self.scale).arg(),
             out.arg(),
             count,
+            factors.sparse_rows.unwrap_or(0),
             factors.step,
             factors.root,
         );
@@ -129,26 +146,49 @@ fn find_scale(sums: &[f32], norm: &mut [f32], scale: &mut [f32], count: usize, l
 }
 
 #[cube(launch)]
+fn find_seen_rows(gradients: &[f32], seen: &mut [u32], rows: usize, features: usize) {
+    for row in range_stepped(first_value(), rows, value_step()) {
+        let mut found = 0u32;
+        for at in row * features..(row + 1) * features {
+            if gradients[at] != 0.0f32 {
+                found = 1u32;
+            }
+        }
+        seen[row] = found;
+    }
+}
+
+/// If `features` is not 0, only the rows of that length which are `seen` move.
+#[cube(launch)]
 fn step(
     values: &[f32],
     gradients: &[f32],
     scale: &[f32],
     means: &mut [f32],
     squares: &mut [f32],
+    seen: &[u32],
     out: &mut [f32],
     count: usize,
+    features: usize,
     rate: f32,
     root: f32,
 ) {
     let factor = scale[0];
     for at in range_stepped(first_value(), count, value_step()) {
-        // All loads come before the stores, which a compiler could not otherwise move them past.
-        let value = values[at];
-        let gradient = gradients[at] * factor;
-        let mean = means[at] * MEAN_KEPT + gradient * MEAN_ADDED;
-        let square = squares[at] * SQUARE_KEPT + gradient * gradient * SQUARE_ADDED;
-        means[at] = mean;
-        squares[at] = square;
-        out[at] = value - mean * rate / (square.sqrt() * root + EPSILON);
+        let mut value = values[at];
+        let mut moves = 1u32;
+        if features != 0 {
+            moves = seen[at / features];
+        }
+        if moves != 0 {
+            // All loads come before the stores, which a compiler could not otherwise move them past.
+            let gradient = gradients[at] * factor;
+            let mean = means[at] * MEAN_KEPT + gradient * MEAN_ADDED;
+            let square = squares[at] * SQUARE_KEPT + gradient * gradient * SQUARE_ADDED;
+            means[at] = mean;
+            squares[at] = square;
+            value -= mean * rate / (square.sqrt() * root + EPSILON);
+        }
+        out[at] = value;
     }
 }

@@ -33,14 +33,14 @@ struct Pass {
 impl Tape<View> for Pass {
     fn backward(self, gradient: View, wanted: &[bool]) -> Vec<Option<View>> {
         let (above, [_, inputs, outputs]) = (gradient.rows(), self.weight.shape);
-        let of_operand = |index| match index {
-            0 => {
-                let transposed = self.weight.permuted([0, 2, 1]).stacked();
-                above.whole().times(&transposed, Finish::Plain).corner(above.rows, inputs)
-            }
-            1 => self.input.whole().transposed_times(&above).corner(inputs, outputs),
-            _ => above.column_sums().corner(1, outputs),
-        };
-        wanted.iter().enumerate().map(|(index, wanted)| wanted.then(|| of_operand(index))).collect()
+        let input = wanted[0].then(|| {
+            let transposed = self.weight.permuted([0, 2, 1]).stacked();
+            above.whole().times(&transposed, Finish::Plain).corner(above.rows, inputs)
+        });
+        let params = wanted[1..]
+            .contains(&true)
+            .then(|| self.input.whole().weight_gradient(&above, self.weight.shape));
+        let (weight, bias) = params.map(|(weight, bias)| (weight, bias.corner(1, outputs))).unzip();
+        vec![input, weight, bias]
     }
 }

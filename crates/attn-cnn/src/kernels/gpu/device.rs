@@ -1,8 +1,9 @@
-//! A wgpu device, its memory, and the size of a launch.
+//! A GPU, its memory, and the size of a launch.
 
 use burn::tensor::{Bytes, DType, Shape};
 use burn_cubecl::CubeDevice;
 use burn_cubecl::tensor::CubeTensor;
+use burn_fusion::stream::StreamId;
 use cubecl::prelude::*;
 use cubecl::server::Handle;
 
@@ -14,10 +15,12 @@ pub(super) const UNITS: usize = 256;
 const SHARED_BYTES: usize = 16 << 10;
 const BINDINGS: usize = 7;
 const CUBES_A_SIDE: usize = 65_535;
+/// A layer over fewer values is done sooner than a submission of its own is made.
+const WORTH_STARTING: usize = 1 << 20;
 
-/// Refuses CubeCL's other runtimes, and an adapter below WebGPU's limits.
+/// Refuses CubeCL's runtime for CPUs, and an adapter below WebGPU's limits.
 pub(crate) fn check(device: &CubeDevice) -> Result<(), Reason> {
-    if !matches!(device, CubeDevice::Wgpu(_)) {
+    if matches!(device, CubeDevice::Cpu(_)) {
         return Err(Reason::Backend { device: format!("{device:?}") });
     }
     let client = device.client();
@@ -47,7 +50,7 @@ impl Buffer {
 #[derive(Clone)]
 pub(super) struct Gpu {
     pub client: Client,
-    device: CubeDevice,
+    pub device: CubeDevice,
 }
 
 impl Gpu {
@@ -64,27 +67,48 @@ impl Gpu {
 
     /// Sends the lists in one transfer, because each transfer ends a batch of launches.
     pub fn upload<const N: usize>(&self, lists: [&[u32]; N]) -> [Buffer; N] {
+        let mut buffers = self.upload_all(&lists).into_iter();
+        lists.map(|_| buffers.next().expect("each list has a buffer"))
+    }
+
+    pub fn upload_all(&self, lists: &[&[u32]]) -> Vec<Buffer> {
+        if lists.is_empty() {
+            return Vec::new();
+        }
         let alignment = (self.client.properties().memory.alignment as usize / 4).max(1);
-        let room = |list: &[u32]| list.len().max(1).next_multiple_of(alignment);
-        let total: usize = lists.into_iter().map(room).sum();
+        let room = |list: &&[u32]| list.len().max(1).next_multiple_of(alignment);
+        let total: usize = lists.iter().map(room).sum();
         let mut all = Vec::with_capacity(total);
-        let places = lists.map(|list| {
+        let mut places = Vec::new();
+        for list in lists {
             let start = all.len();
             all.extend_from_slice(list);
             all.resize(start + room(list), 0);
-            start..all.len()
-        });
+            places.push(start..all.len());
+        }
         let handle = self.client.create(Bytes::from_elems(all));
-        places.map(|place| {
-            let (before, after) = (4 * place.start as u64, 4 * (total - place.end) as u64);
+        let part = |place: std::ops::Range<usize>| {
+            let before = 4 * place.start as u64;
+            let after = 4 * (total - place.end) as u64;
             Buffer(handle.clone().offset_start(before).offset_end(after))
-        })
+        };
+        places.into_iter().map(part).collect()
     }
 
-    /// Lets the device start on what is queued, ahead of some work on the host.
-    pub fn start(&self) {
+    /// Hands what is queued to the device. It returns when the launches are encoded, not when they are done.
+    pub fn submit(&self) {
         // A failure also marks the buffers concerned, and is reported when one is read.
         let _ = self.client.flush();
+    }
+
+    /// Lets the device start on a layer that wrote this many values, if that is much; CubeCL would wait for 32
+    /// launches. Another thread waits for the encoding.
+    pub fn start_after(&self, values: usize) {
+        if values >= WORTH_STARTING {
+            let gpu = self.clone();
+            let stream = StreamId::current();
+            rayon::spawn(move || stream.executes(|| gpu.submit()));
+        }
     }
 
     pub fn tensor(&self, buffer: Buffer, shape: Shape) -> CubeTensor {

@@ -1,4 +1,4 @@
-//! The CubeCL kernels for wgpu.
+//! The CubeCL kernels for GPUs.
 //!
 //! Every size is a run-time scalar, so each kernel is compiled once and nothing is tuned. Every sum is
 //! taken in an order that depends on the data alone, with no atomics, so a result repeats exactly.
@@ -22,9 +22,12 @@ mod loss;
 mod lstm;
 mod matrix;
 mod product;
+mod sent;
 mod strided;
 mod table;
+mod tiles;
 mod view;
+mod weight_gradient;
 mod weighted;
 
 pub(crate) use acnn::{encode, lookup, sum};

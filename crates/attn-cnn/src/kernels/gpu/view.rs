@@ -100,13 +100,6 @@ impl View {
         matrix.reshaped(padded(inputs), blocks * outputs.div_ceil(4))
     }
 
-    /// The reverse of [`side_by_side`](Self::side_by_side).
-    pub fn from_side_by_side(matrix: Matrix, [blocks, inputs, outputs]: [usize; 3]) -> Self {
-        assert_eq!(matrix.quads, blocks * outputs.div_ceil(4));
-        let whole = Self::dense(&matrix.gpu, matrix.buffer, [matrix.rows, blocks, padded(outputs)]);
-        whole.cut([inputs, blocks, outputs]).permuted([1, 0, 2])
-    }
-
     /// Fills `rows` of `out` with the rows of this matrix that `picks` names. It has an entry for each, and
     /// each is a row of this matrix.
     pub fn pick_into(&self, out: &Matrix, rows: Range<usize>, picks: &Buffer) {

@@ -1,11 +1,14 @@
 //! Sums with a weight for each place. burn's own sums are compiled to suit the number of sequences.
 
+use std::sync::Arc;
+
 use burn::tensor::Tensor;
 use cubecl::prelude::*;
 
 use super::device::{Buffer, cubes_for, position, units};
 use super::groups::sum_by_id;
 use super::matrix::{Matrix, Quad, total, zero};
+use super::sent::{List, send_forward};
 use super::view::View;
 use crate::kernels::bridge::{Operand, Tape, apply};
 use crate::kernels::operands::Items;
@@ -14,9 +17,10 @@ use crate::kernels::windows::Windows;
 /// [`crate::Ragged::weighted_sum`] of at least one value, or `None` if the tensors are not ours to read.
 pub(crate) fn weighted_sum(input: &Items, weights: &Tensor<1>) -> Option<Tensor<2>> {
     let operands = [Operand::new(&input.rows)?, Operand::new(weights)?];
-    let forward = |operands: Vec<View>, _| {
+    let forward = |operands: Vec<View>, tracked| {
         let ([_, rows, features], places, gpu) = (operands[0].shape, operands[1].shape[2], &operands[0].gpu);
-        let [ids] = gpu.upload([input.ids.values()]);
+        let items = Arc::new(Windows::new(input, 1));
+        let ([ids], _) = send_forward(gpu, &items, [List::Ids], None, tracked);
         let [vectors, out] =
             [places, 1].map(|each| Matrix::stale(gpu, input.ids.len() * each, features.div_ceil(4)));
         assert_eq!(input.ids.values().len(), vectors.rows);
@@ -36,16 +40,13 @@ pub(crate) fn weighted_sum(input: &Items, weights: &Tensor<1>) -> Option<Tensor<
                 out.quads,
             );
         }
-        (
-            out.corner(out.rows, features),
-            Pass { items: Windows::new(input, 1), rows, places, vectors, weights },
-        )
+        (out.corner(out.rows, features), Pass { items, rows, places, vectors, weights })
     };
     Some(apply(operands, forward))
 }
 
 struct Pass {
-    items: Windows,
+    items: Arc<Windows>,
     /// Those of the table.
     rows: usize,
     places: usize,

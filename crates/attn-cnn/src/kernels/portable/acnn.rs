@@ -7,6 +7,7 @@ use super::rows::{owners, project, segment_sum, select_rows, with_zero_rows};
 use crate::kernels::operands::{Attention, Filters, Reduce, Weights};
 use crate::kernels::precision::{in_precision, widened};
 use crate::kernels::windows::Windows;
+use crate::plan::Slots;
 
 pub(crate) fn encode(
     rows: &Tensor<2>,
@@ -16,10 +17,7 @@ pub(crate) fn encode(
 ) -> (Tensor<2>, Weights) {
     let features = match filters {
         Some(filters) => convolve(rows, windows, filters),
-        None => {
-            let ids = windows.slots.values().iter().map(|&slot| windows.distinct[slot as usize] as usize);
-            select_rows(rows.clone(), ids)
-        }
+        None => select_rows(rows.clone(), windows.ids.values().iter().map(|&id| id as usize)),
     };
     let offsets = &windows.offsets;
     let scale = |pooled: Tensor<2>, factor: fn(usize) -> f32| {
@@ -41,11 +39,13 @@ pub(crate) fn encode(
 
 fn convolve(rows: &Tensor<2>, windows: &Windows, filters: Filters) -> Tensor<2> {
     let [width, _, count] = filters.weight.dims();
-    let table = with_zero_rows(project(rows, &windows.distinct, filters.weight), 1);
-    let table = table.reshape([(windows.distinct.len() + 1) * width, count]);
+    let Slots { distinct, of_items } = windows.slots();
+    let table = with_zero_rows(project(rows, distinct, filters.weight), 1);
+    let table = table.reshape([(distinct.len() + 1) * width, count]);
     let sum = (0..width).fold(filters.bias.unsqueeze(), |sum: Tensor<2>, tap| {
-        let all = (0..windows.sequences()).flat_map(|sequence| windows.of(sequence));
-        select_rows(table.clone(), all.map(|slots| slots[tap] as usize * width + tap)) + sum
+        let all = (0..windows.sequences()).flat_map(|sequence| windows.of(sequence, of_items));
+        let slots = all.map(|slots| slots.get(tap).map_or(distinct.len(), |&slot| slot as usize));
+        select_rows(table.clone(), slots.map(|slot| slot * width + tap)) + sum
     });
     relu(sum)
 }

@@ -23,16 +23,25 @@ struct Scaled {
 
 impl Clipped for Scaled {
     fn update(
-        &mut self,
+        &self,
         index: usize,
         value: Tensor<1>,
         moments: Moments,
         factors: Factors,
     ) -> (Tensor<1>, Moments) {
         let gradient = self.gradients[index].clone() * in_precision(self.scale.clone(), value.dtype());
-        let mean = moments.mean * MEAN_DECAY + gradient.clone() * (1.0 - MEAN_DECAY);
-        let square = moments.square * SQUARE_DECAY + gradient.square() * (1.0 - SQUARE_DECAY);
+        let mean = moments.mean.clone() * MEAN_DECAY + gradient.clone() * (1.0 - MEAN_DECAY);
+        let square = moments.square.clone() * SQUARE_DECAY + gradient.square() * (1.0 - SQUARE_DECAY);
         let change = mean.clone() * factors.step / (square.clone().sqrt() * factors.root + EPSILON);
-        (value - change, Moments { steps: moments.steps, mean, square })
+        let moved = value.clone() - change;
+        let Some(features) = factors.sparse_rows else {
+            return (moved, Moments { steps: moments.steps, mean, square });
+        };
+        let [count] = value.dims();
+        let rows = self.gradients[index].clone().reshape([count / features, features]);
+        let is_unseen = rows.abs().max_dim(1).repeat_dim(1, features).reshape([count]).equal_elem(0.0);
+        let mean = mean.mask_where(is_unseen.clone(), moments.mean);
+        let square = square.mask_where(is_unseen.clone(), moments.square);
+        (moved.mask_where(is_unseen, value), Moments { steps: moments.steps, mean, square })
     }
 }

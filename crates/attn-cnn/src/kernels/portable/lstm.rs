@@ -14,14 +14,15 @@ use crate::sequences::offsets_of;
 pub(crate) fn lstm(rows: &Tensor<2>, items: &Windows, gates: Gates, kept: States) -> Tensor<2> {
     let [_, _, size] = gates.recurrent.dims();
     let mut order: Vec<usize> = (0..items.sequences()).collect();
-    order.sort_by_key(|&sequence| Reverse(items.slots[sequence].len()));
-    let running: Vec<usize> = (0..items.slots[order[0]].len())
-        .map(|time| order.partition_point(|&sequence| items.slots[sequence].len() > time))
+    order.sort_by_key(|&sequence| Reverse(items.ids[sequence].len()));
+    let running: Vec<usize> = (0..items.ids[order[0]].len())
+        .map(|time| order.partition_point(|&sequence| items.ids[sequence].len() > time))
         .collect();
 
-    let table = project(rows, &items.distinct, gates.input) + gates.bias.reshape([1, 4 * size]);
+    let table = project(rows, items.distinct(), gates.input) + gates.bias.reshape([1, 4 * size]);
+    let slots = &items.slots().of_items;
     let time_major = running.iter().enumerate().flat_map(|(time, &count)| {
-        order[..count].iter().map(move |&sequence| items.slots[sequence][time] as usize)
+        order[..count].iter().map(move |&sequence| slots[items.offsets[sequence] + time] as usize)
     });
     let mut steps = Vec::with_capacity(running.len());
     split(select_rows(table, time_major), &running, &mut steps);

@@ -125,6 +125,9 @@ impl Acnn {
     }
 
     fn encode(&self, input: &Ragged) -> Vec<Encoded> {
+        let shared =
+            (self.branches.len() > 1).then(|| input.for_several_layers(self.branches[0].pooling.kernels()));
+        let input = shared.as_ref().unwrap_or(input);
         self.branches.iter().map(|b| b.pooling.pool_after(input, Some(b.conv.filters_for(input)))).collect()
     }
 }

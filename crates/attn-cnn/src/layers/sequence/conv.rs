@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::encode::encode;
 use crate::error::require_positive;
-use crate::kernels::operands::{Filters, Reduce};
+use crate::kernels::operands::{Filters, Kept, Reduce};
 use crate::layers::config::layer_config;
 use crate::{Error, Init, Kernels, ParamSource, Ragged};
 
@@ -43,6 +43,7 @@ impl ConvConfig {
             weight: source.param(&format!("{name}.weight"), [self.width, self.inputs, self.filters], init)?,
             bias: source.param(&format!("{name}.bias"), [self.filters], init)?,
             kernels: Kernels::Auto,
+            kept: Kept::default(),
         })
     }
 }
@@ -51,6 +52,9 @@ impl ConvConfig {
 ///
 /// A sequence of n items has n − width + 1 windows. A shorter one is filled up with zero vectors to
 /// one window, and an empty one has none.
+///
+/// On the CPU, a layer that has read the same embedding many times over without gradients keeps the products of all
+/// its rows, if they take at most 256 MiB. It drops them when it is trained or reads another input.
 #[derive(Module, Debug)]
 pub struct Conv {
     /// The filters, `[width, inputs, filters]`.
@@ -59,6 +63,8 @@ pub struct Conv {
     pub bias: Param<Tensor<1>>,
     #[module(skip)]
     kernels: Kernels,
+    #[module(skip)]
+    kept: Kept,
 }
 
 impl Conv {
@@ -82,6 +88,6 @@ impl Conv {
 
     pub(crate) fn filters_for(&self, input: &Ragged) -> Filters {
         input.expect_features("convolution", self.weight.dims()[1]);
-        Filters { weight: self.weight.val(), bias: self.bias.val() }
+        Filters { weight: self.weight.val(), bias: self.bias.val(), kept: self.kept.clone() }
     }
 }

@@ -125,8 +125,9 @@ impl Lstm {
             return portable::zeros_as(&input.items.rows, [rows, hidden * directions]);
         }
         let gates = Gates { input: self.input.val(), recurrent: self.recurrent.val(), bias: self.bias.val() };
+        let Some(reverse) = &self.reverse else { return self.run(input, gates, kept) };
+        let input = &input.for_several_layers(self.kernels);
         let forwards = self.run(input, gates, kept);
-        let Some(reverse) = &self.reverse else { return forwards };
         let gates = Gates {
             input: reverse.input.val(),
             recurrent: reverse.recurrent.val(),

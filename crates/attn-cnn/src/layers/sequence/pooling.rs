@@ -110,6 +110,10 @@ impl Pooling {
         Self { kernels, ..self }
     }
 
+    pub(crate) fn kernels(&self) -> Kernels {
+        self.kernels
+    }
+
     fn pool(&self, input: &Ragged) -> Encoded {
         input.expect_features("pooling", self.features);
         self.pool_after(input, None)

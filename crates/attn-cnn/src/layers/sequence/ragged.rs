@@ -1,12 +1,10 @@
 //! Sequences of vectors on a device.
 
-use std::sync::Arc;
-
 use burn::tensor::{Device, Tensor};
 
-use crate::kernels::on_gpu;
 use crate::kernels::operands::Items;
 use crate::kernels::portable::{self, zeros_as};
+use crate::kernels::{fused, on_gpu};
 use crate::sequences::offsets_of;
 use crate::{Kernels, Sequences};
 
@@ -33,7 +31,7 @@ impl Ragged {
         let (total, [rows, _]) = (offsets[offsets.len() - 1], values.dims());
         assert_eq!(total, rows, "Ragged::new: the lengths add up to {total}, but there are {rows} rows");
         let ids = Sequences::from_parts((0..rows as u32).collect(), offsets);
-        Self { items: Items { rows: values, ids: Arc::new(ids) }, kernels: Kernels::Auto }
+        Self { items: Items::new(values, ids), kernels: Kernels::Auto }
     }
 
     /// Sequences from a padded batch. The padding is never read.
@@ -69,10 +67,10 @@ impl Ragged {
     pub fn lookup(table: Tensor<2>, ids: Sequences<u32>) -> Self {
         let [rows, _] = table.dims();
         // Checked here because a GPU would read past the table in silence.
-        if let Some(&id) = ids.values().iter().max() {
+        if let Some(id) = ids.values().iter().copied().reduce(u32::max) {
             assert!((id as usize) < rows, "Ragged::lookup: id {id} is outside a table of {rows} rows");
         }
-        Self { items: Items { rows: table, ids: Arc::new(ids) }, kernels: Kernels::Auto }
+        Self { items: Items::new(table, ids), kernels: Kernels::Auto }
     }
 
     /// Chooses the implementation of [`values`](Self::values), [`sum`](Self::sum) and
@@ -111,7 +109,7 @@ impl Ragged {
     /// # Shapes
     /// - output: `[sum of lengths, features]`
     pub fn values(&self) -> Tensor<2> {
-        if let Some(values) = on_gpu!(self.kernels, lookup(&self.items)) {
+        if let Some(values) = fused!(self.kernels, lookup(&self.items)) {
             return values;
         }
         portable::lookup(&self.items)
@@ -154,7 +152,20 @@ impl Ragged {
     /// The same sequences, each from its last item to its first. No vector is copied.
     pub(crate) fn reversed(&self) -> Self {
         let ids = self.items.ids.iter().map(|ids| ids.iter().rev().copied()).collect();
-        Self { items: Items { rows: self.items.rows.clone(), ids: Arc::new(ids) }, kernels: self.kernels }
+        Self { items: Items::new(self.items.rows.clone(), ids), kernels: self.kernels }
+    }
+
+    /// The same sequences, for several layers to read. Each layer's gradient is as large as the matrix, so on the
+    /// CPU the matrix is first cut down to the rows in use.
+    #[cfg_attr(not(feature = "flex"), allow(unused_variables))]
+    pub(crate) fn for_several_layers(&self, kernels: Kernels) -> Self {
+        #[cfg(feature = "flex")]
+        if kernels == Kernels::Auto
+            && let Some(items) = crate::kernels::cpu::compacted(&self.items)
+        {
+            return Self { items, kernels: self.kernels };
+        }
+        self.clone()
     }
 
     pub(crate) fn expect_features(&self, layer: &str, expected: usize) {

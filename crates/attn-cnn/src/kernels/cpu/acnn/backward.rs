@@ -7,39 +7,37 @@ use rayon::prelude::*;
 
 use super::forward::Pass;
 use crate::kernels::bridge::Tape;
+use crate::kernels::cpu::ahead::Ahead;
 use crate::kernels::cpu::attention::{self, Params};
-use crate::kernels::cpu::matmul::{multiply, multiply_add};
 use crate::kernels::cpu::matrix::Matrix;
-use crate::kernels::cpu::pieces::Cutter;
+use crate::kernels::cpu::pieces::{Cutter, both, on_workers};
+use crate::kernels::cpu::readers::WindowGradients;
 use crate::kernels::cpu::reduce;
 use crate::kernels::operands::Reduce;
 
 impl Tape<FlexTensor> for Pass {
-    fn backward(mut self, gradient: FlexTensor, _: &[bool]) -> Vec<Option<FlexTensor>> {
-        let (upstream, windows) = (Matrix::from_tensor(&gradient), self.layer.windows.clone());
+    fn backward(self, gradient: FlexTensor, _: &[bool]) -> Vec<Option<FlexTensor>> {
+        on_workers(self.layer.windows.count(), || self.gradients(&gradient))
+    }
+}
+
+impl Pass {
+    fn gradients(mut self, above: &FlexTensor) -> Vec<Option<FlexTensor>> {
+        let windows = self.layer.windows.clone();
         // The gradient of each window's sum takes the place of its `z`.
         let mut sums =
             self.hidden.take().unwrap_or_else(|| Matrix::stale(windows.count(), self.layer.columns));
-        let mut live = vec![true; windows.count()];
-        let (bias, attention) = match self.layer.reduce {
-            Reduce::Max => (self.backward_max(&upstream, &mut sums, &mut live), None),
-            _ => {
-                let mut all = Cutter(&mut sums.data);
-                let share = |piece| (all.take(self.layer.rows_of(&piece).len() * self.layer.columns), piece);
-                let pieces: Vec<_> = self.layer.pieces().into_iter().map(share).collect();
-                let attention = match &self.layer.reduce {
-                    Reduce::Attend(params) => Some((params, params.weight.transposed())),
-                    _ => None,
-                };
-                let run =
-                    |(sums, piece)| self.backward_piece(piece, &upstream, attention.as_ref(), Cutter(sums));
-                let (bias, attention): (Vec<_>, Vec<_>) =
-                    pieces.into_par_iter().with_max_len(1).map(run).unzip();
-                let bias = bias.into_iter().fold(Matrix::zeros(1, self.layer.columns), Matrix::plus);
-                (bias, attention.into_iter().flatten().reduce(Params::plus))
+        let mut live = matches!(self.layer.reduce, Reduce::Max).then(|| vec![false; windows.count()]);
+        let through_pooling = || {
+            let upstream = Matrix::from_tensor(above);
+            match &mut live {
+                Some(live) => (self.backward_max(&upstream, &mut sums, live), None),
+                None => self.backward_pieces(&upstream, &mut sums),
             }
         };
-        let (rows, weight) = self.layer.table.backward(&windows, &sums, &live);
+        let (way_back, (bias, attention)) = both(|| self.layer.table.way_back(&windows), through_pooling);
+        let gradients = WindowGradients { rows: &sums, live: live.as_deref() };
+        let (rows, weight) = self.layer.table.backward(windows.distinct(), way_back, gradients);
         let filters = weight.map(|weight| [weight, bias]).into_iter().flatten();
         let attention = attention.map(|sums| [sums.weight, sums.bias, sums.context]).into_iter().flatten();
         let params = filters.chain(attention).zip(&self.layer.operands[1..]);
@@ -48,9 +46,22 @@ impl Tape<FlexTensor> for Pass {
             .map(Some)
             .collect()
     }
-}
 
-impl Pass {
+    /// Writes `sums`, and returns the gradients of the bias and the attention.
+    fn backward_pieces(&self, upstream: &Matrix, sums: &mut Matrix) -> (Matrix, Option<Params>) {
+        let mut all = Cutter(&mut sums.data);
+        let share = |piece| (all.take(self.layer.rows_of(&piece).len() * self.layer.columns), piece);
+        let pieces: Vec<_> = self.layer.pieces().into_iter().map(share).collect();
+        let attention = match &self.layer.reduce {
+            Reduce::Attend(params) => Some((params, params.weight.transposed())),
+            _ => None,
+        };
+        let run = |(sums, piece)| self.backward_piece(piece, upstream, attention.as_ref(), Cutter(sums));
+        let (bias, attention): (Vec<_>, Vec<_>) = pieces.into_par_iter().with_max_len(1).map(run).unzip();
+        let bias = bias.into_iter().fold(Matrix::zeros(1, self.layer.columns), Matrix::plus);
+        (bias, Params::sum(attention.into_iter().flatten()))
+    }
+
     /// Writes `sums`, and returns this piece's share of the gradients of the bias and the attention.
     fn backward_piece(
         &self,
@@ -65,10 +76,11 @@ impl Pass {
             [(); 3].map(|()| Matrix::stale(tallest, columns));
         let mut bias = Matrix::zeros(1, columns);
         let mut attention = attention.map(|(params, transposed)| (params, transposed, params.zeros_like()));
-        for tile in tiles {
+        let mut ahead = Ahead::default();
+        for (index, tile) in tiles.iter().cloned().enumerate() {
             let rows = layer.rows_of(&tile);
             let (count, sums) = (rows.len(), sums.take(rows.len() * columns));
-            layer.write_features(tile.clone(), &mut features.data);
+            layer.write_features(tile.clone(), index > 0 && attention.is_some(), &mut features.data);
             let gradient: &[f32] = if let Some((params, transposed, gradients)) = &mut attention {
                 let (kept, upstream) =
                     ((&*sums, &self.weights[rows]), &upstream.data[tile.start * columns..]);
@@ -81,8 +93,17 @@ impl Pass {
                     gradients,
                 );
                 let inputs = features.left(count, layer.features).transposed();
-                multiply_add(&mut gradients.weight.data, inputs, before_tanh.right());
-                multiply(&mut after_relu.data, before_tanh.left(count, layer.features), transposed.right());
+                ahead.restart(2);
+                if let Some(next) = tiles.get(index + 1) {
+                    ahead.push_after(sums, layer.rows_of(next).len() * columns);
+                    layer.list_taps(next, &mut ahead);
+                }
+                ahead.multiply_add(&mut gradients.weight.data, inputs, before_tanh.right());
+                ahead.multiply(
+                    &mut after_relu.data,
+                    before_tanh.left(count, layer.features),
+                    transposed.right(),
+                );
                 &after_relu.data
             } else if let Reduce::Mean = layer.reduce {
                 for sequence in tile {
@@ -108,7 +129,6 @@ impl Pass {
     /// Only the windows that won get a gradient. Returns the bias's.
     fn backward_max(&self, upstream: &Matrix, sums: &mut Matrix, live: &mut [bool]) -> Matrix {
         let (layer, mut bias) = (&self.layer, Matrix::zeros(1, self.layer.columns));
-        live.fill(false);
         for sequence in
             (0..layer.windows.sequences()).filter(|&sequence| !layer.windows.range(sequence).is_empty())
         {

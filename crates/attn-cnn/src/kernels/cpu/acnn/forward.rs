@@ -6,10 +6,10 @@ use burn::backend::flex::FlexTensor;
 use rayon::prelude::*;
 
 use super::layer::Layer;
+use crate::kernels::cpu::ahead::Ahead;
 use crate::kernels::cpu::attention;
-use crate::kernels::cpu::matmul::multiply;
 use crate::kernels::cpu::matrix::Matrix;
-use crate::kernels::cpu::pieces::Cutter;
+use crate::kernels::cpu::pieces::{Cutter, TILE, piece_size, runs};
 use crate::kernels::cpu::reduce;
 use crate::kernels::operands::Reduce;
 
@@ -63,8 +63,9 @@ impl Pass {
             weights: Cutter(&mut weights),
             winners: Cutter(&mut winners),
         };
-        let pieces: Vec<_> =
-            layer.pieces().into_iter().map(|piece| (all.take(&layer, &piece), piece)).collect();
+        // No sum runs across pieces here, so small ones can keep every thread busy to the end.
+        let pieces = runs(&layer.windows.offsets, 0..sequences, piece_size(windows).min(8 * TILE));
+        let pieces: Vec<_> = pieces.into_iter().map(|piece| (all.take(&layer, &piece), piece)).collect();
         pieces
             .into_par_iter()
             .with_max_len(1)
@@ -75,23 +76,31 @@ impl Pass {
 
 fn forward_piece(layer: &Layer, piece: Range<usize>, mut outputs: Outputs) {
     if let Reduce::Keep = layer.reduce {
-        return layer.write_features(piece, outputs.output.0);
+        return layer.write_features(piece, false, outputs.output.0);
     }
     let ((tiles, tallest), columns) = (layer.tiles(piece), layer.columns);
-    let (mut features, mut hidden) = (Matrix::stale(tallest, columns), Matrix::stale(tallest, columns));
-    for tile in tiles {
+    let mut features = Matrix::stale(tallest, columns);
+    let mut scratch = Matrix::stale(tallest, columns);
+    let mut ahead = Ahead::default();
+    for (index, tile) in tiles.iter().cloned().enumerate() {
         if let Reduce::Attend(params) = &layer.reduce {
             let (rows, out) = (layer.rows_of(&tile).len(), outputs.take(layer, &tile));
-            layer.write_features(tile.clone(), &mut features.data);
-            multiply(&mut hidden.data, features.left(rows, layer.features), params.weight.right());
-            attention::forward(params, layer.tile(&tile), &mut hidden.data, out.weights.0, out.output.0);
-            out.hidden.0.copy_from_slice(&hidden.data[..out.hidden.0.len()]);
+            layer.write_features(tile.clone(), index > 0, &mut features.data);
+            ahead.restart(1);
+            let is_kept = !out.hidden.0.is_empty();
+            if let Some(next) = tiles.get(index + 1) {
+                layer.list_taps(next, &mut ahead);
+                ahead.push_after(out.hidden.0, if is_kept { layer.rows_of(next).len() * columns } else { 0 });
+            }
+            let hidden = if is_kept { out.hidden.0 } else { &mut scratch.data };
+            ahead.multiply(hidden, features.left(rows, layer.features), params.weight.right());
+            attention::forward(params, layer.tile(&tile), hidden, out.weights.0, out.output.0);
             continue;
         }
         for sequence in tile {
             let rows = &mut features.data[..layer.windows.range(sequence).len() * columns];
             let out = outputs.take(layer, &(sequence..sequence + 1));
-            layer.write_features(sequence..sequence + 1, rows);
+            layer.write_features(sequence..sequence + 1, false, rows);
             match layer.reduce {
                 Reduce::Max => reduce::max(rows, out.output.0, out.winners.0),
                 _ => reduce::mean(rows, out.output.0),

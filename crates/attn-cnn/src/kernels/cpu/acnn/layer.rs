@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use burn::backend::flex::FlexTensor;
 
+use crate::kernels::cpu::ahead::Ahead;
 use crate::kernels::cpu::attention::{Params, Tile};
+use crate::kernels::cpu::kept_taps::KeptTaps;
 use crate::kernels::cpu::matrix::{Matrix, blocks_of, padded};
 use crate::kernels::cpu::pieces::{TILE, piece_size, rows_of, runs};
-use crate::kernels::cpu::reduce;
+use crate::kernels::cpu::reduce::{self, Source};
 use crate::kernels::cpu::table::Table;
 use crate::kernels::operands::Reduce;
 use crate::kernels::windows::Windows;
@@ -28,8 +30,26 @@ pub(super) struct Layer {
 }
 
 impl Layer {
-    pub fn new(operands: Vec<FlexTensor>, windows: Arc<Windows>, convolves: bool, kind: Reduce<()>) -> Self {
-        let table = Table::new(&operands[0], &windows.distinct, convolves.then(|| &operands[1]));
+    /// There is a convolution if there are `kept` taps, which serve only a pass that is not `tracked`.
+    pub fn new(
+        operands: Vec<FlexTensor>,
+        windows: Arc<Windows>,
+        kept: Option<&KeptTaps>,
+        kind: Reduce<()>,
+        tracked: bool,
+    ) -> Self {
+        let convolves = kept.is_some();
+        let whole = kept.and_then(|kept| match tracked {
+            true => {
+                kept.forget();
+                None
+            }
+            false => kept.of(&operands[0], &operands[1], || windows.distinct().len()),
+        });
+        let table = match whole {
+            Some(taps) => Table::whole(&operands[0], taps),
+            None => Table::new(&operands[0], windows.distinct(), convolves.then(|| &operands[1])),
+        };
         let bias = convolves.then(|| Matrix::side_by_side(&operands[2]));
         let reduce = match (kind, operands.last_chunk()) {
             (Reduce::Attend(()), Some(attention)) => Reduce::Attend(Params::new(attention)),
@@ -60,7 +80,20 @@ impl Layer {
         Tile(&self.windows.offsets[sequences.start..=sequences.end])
     }
 
-    pub fn write_features(&self, sequences: Range<usize>, out: &mut [f32]) {
-        reduce::features(&self.table.taps, self.bias.as_ref(), &self.windows, sequences, out);
+    /// `is_fetched` says that a product has fetched what [`list_taps`](Self::list_taps) listed for them.
+    pub fn write_features(&self, sequences: Range<usize>, is_fetched: bool, out: &mut [f32]) {
+        let rows_of_items = self.table.rows_of_items(&self.windows);
+        let is_fetched = is_fetched && self.rows_of(&sequences).len() <= TILE;
+        let source = Source { taps: &self.table.taps, rows_of_items, windows: &self.windows, is_fetched };
+        reduce::features(source, self.bias.as_ref(), sequences, out);
+    }
+
+    /// Lists the taps that a tile reads, unless it is one sequence too long for the cache.
+    pub fn list_taps(&self, sequences: &Range<usize>, ahead: &mut Ahead) {
+        if self.rows_of(sequences).len() <= TILE {
+            let items = rows_of(self.windows.ids.offsets(), sequences);
+            let rows = &self.table.rows_of_items(&self.windows)[items];
+            rows.iter().for_each(|&row| ahead.push(self.table.taps.row(row as usize)));
+        }
     }
 }

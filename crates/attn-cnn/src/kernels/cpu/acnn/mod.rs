@@ -10,6 +10,7 @@ use burn::tensor::Tensor;
 
 use self::forward::Pass;
 use self::layer::Layer;
+use super::pieces::on_workers;
 use crate::kernels::bridge::{Operand, apply};
 use crate::kernels::operands::{Attention, Filters, Reduce, Weights};
 use crate::kernels::windows::Windows;
@@ -21,6 +22,7 @@ pub(crate) fn encode(
     filters: Option<&Filters>,
     reduce: &Reduce<Attention>,
 ) -> Option<(Tensor<2>, Weights)> {
+    let kept = filters.map(|filters| &filters.kept.taps);
     let filters = match filters {
         Some(filters) => Some([Operand::new(&filters.weight)?, Operand::new(&filters.bias)?]),
         None => None,
@@ -33,11 +35,13 @@ pub(crate) fn encode(
             (Reduce::Attend(()), Some([Operand::new(weight)?, Operand::new(bias)?, Operand::new(context)?]))
         }
     };
-    let (convolves, mut weights) = (filters.is_some(), Weights::Equal);
+    let mut weights = Weights::Equal;
     let forward = |operands, tracked| {
-        let (output, pass) = Pass::forward(Layer::new(operands, windows.clone(), convolves, kind), tracked);
+        let run = || Pass::forward(Layer::new(operands, windows.clone(), kept, kind, tracked), tracked);
+        let (output, mut pass) = on_workers(windows.count(), run);
         if kind == Reduce::Attend(()) {
-            weights = Weights::Host(pass.weights.clone());
+            weights =
+                Weights::Host(if tracked { pass.weights.clone() } else { std::mem::take(&mut pass.weights) });
         }
         (output, pass)
     };

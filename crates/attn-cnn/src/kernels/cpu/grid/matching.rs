@@ -12,7 +12,7 @@ use crate::kernels::bridge::{Operand, Tape, apply};
 use crate::kernels::cpu::matmul::{Left, Right, multiply};
 use crate::kernels::cpu::matrix::{Matrix, blocks_of, copy_padded, padded, values};
 use crate::kernels::cpu::pieces::{Cutter, grid_pieces, rows_of};
-use crate::kernels::cpu::recycle;
+use crate::kernels::cpu::row_gradient;
 use crate::kernels::cpu::simd::{add_scaled, dot, lanes_mut, vectorized};
 use crate::kernels::layout::Layout;
 use crate::kernels::operands::{COSINE_EPSILON, Items};
@@ -172,15 +172,13 @@ impl Tape<FlexTensor> for Pass {
         let of_table = |(index, table): (usize, &FlexTensor)| {
             let [_, count, features] = blocks_of(table);
             let served = self.sides.iter().zip(&sums).skip(index).step_by(self.tables.len());
-            recycle::gradient([count, features], |all| {
-                all.fill(0.0);
-                for (side, sums) in served {
-                    for (item, &id) in side.ids.values().iter().enumerate() {
-                        let row = &mut all[id as usize * features..][..features];
-                        row.iter_mut().zip(sums.row(item)).for_each(|(sum, value)| *sum += value);
-                    }
-                }
-            })
+            let terms = served.flat_map(|(side, sums)| {
+                side.ids.values().iter().enumerate().map(move |(item, &id)| (id, sums.row(item)))
+            });
+            let mut rows = Vec::from_iter(terms.clone().map(|(id, _)| id));
+            rows.sort_unstable();
+            rows.dedup();
+            row_gradient::sum([count, features], &rows, terms)
         };
         self.tables.iter().enumerate().map(of_table).map(Some).collect()
     }

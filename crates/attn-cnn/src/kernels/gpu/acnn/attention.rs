@@ -2,23 +2,27 @@
 
 use cubecl::prelude::*;
 
-use super::segments::Segments;
-use crate::kernels::gpu::device::{Buffer, UNITS, cubes_for, position, units};
-use crate::kernels::gpu::matrix::{Matrix, Quad, total, zero};
-use crate::kernels::gpu::product::Finish;
+use super::segments::{Segments, Stage};
+use crate::kernels::gpu::device::{Buffer, cubes, cubes_for, position, units};
+use crate::kernels::gpu::matrix::{Matrix, Quad, tanh, total, zero};
+use crate::kernels::gpu::tiles::{DEPTH, LEFT_QUADS, RIGHT_QUADS, TILE_ROWS, multiply_tile, tile_units};
 use crate::kernels::gpu::view::View;
 
-/// The units that share a row's dot product. Together they read 128 neighbouring bytes.
-const LANES: usize = 8;
-
 pub(super) struct Attended {
-    segments: Segments,
-    weight: View,
-    context: Matrix,
+    pub segments: Segments,
+    pub weight: View,
+    pub context: Matrix,
     /// `z` and `α` for each window, and `s` for each sequence.
-    hidden: Matrix,
-    weights: Buffer,
-    output: Matrix,
+    pub hidden: Matrix,
+    pub weights: Buffer,
+    pub output: Matrix,
+}
+
+/// Rows to pool, and their scores. A score is the sum of its parts, which lie a whole list apart.
+struct Scored {
+    rows: Matrix,
+    scores: Buffer,
+    parts: usize,
 }
 
 impl Attended {
@@ -27,207 +31,215 @@ impl Attended {
         segments: Segments,
         [weight, bias, context]: &[View; 3],
     ) -> (Matrix, Self) {
-        let (gpu, context) = (&features.gpu, context.rows());
-        let hidden = features.whole().times(&weight.stacked(), Finish::Tanh(&bias.rows()));
-        let (windows, quads) = (hidden.rows, hidden.quads);
-        assert_eq!((windows, quads), (segments.windows, context.quads));
-        let (scores, weights) = (gpu.stale(windows), gpu.stale(windows));
-        let output = Matrix::stale(gpu, segments.count, quads);
-        // SAFETY: the offsets name rows of `hidden`, and there is a score and a weight for each.
-        unsafe {
-            score::launch_unchecked(
-                &gpu.client,
-                cubes_for(windows * LANES),
-                units(),
-                hidden.arg(),
-                context.arg(),
-                scores.arg(),
-                windows,
-                quads,
-            );
-            attend::launch_unchecked(
-                &gpu.client,
-                cubes_for(segments.count * quads),
-                units(),
-                hidden.arg(),
-                scores.arg(),
-                segments.offsets.arg(),
-                weights.arg(),
-                output.arg(),
-                segments.count,
-                quads,
-            );
-        }
-        (output.clone(), Self { segments, weight: weight.clone(), context, hidden, weights, output })
+        assert_eq!(features.rows, segments.windows);
+        let context = context.rows();
+        let hidden = Scored::project(features, &weight.stacked(), &bias.rows(), &context);
+        let weights = features.gpu.stale(features.rows);
+        let (first, second) = segments.stages();
+        let pooled = hidden.attend(&segments, first, &weights);
+        let output = match second {
+            Some(second) => pooled.attend(&segments, second, &weights).rows,
+            None => pooled.rows,
+        };
+        (
+            output.clone(),
+            Self { segments, weight: weight.clone(), context, hidden: hidden.rows, weights, output },
+        )
     }
 
     /// `α`, as one row.
     pub fn weights(&self) -> View {
         View::dense(&self.hidden.gpu, self.weights.clone(), [1, 1, self.hidden.rows])
     }
-
-    /// The gradient of the features, or of what they were before the ReLU if they are `after_relu`, and those
-    /// of `W`, `b` and `u`.
-    pub fn backward(self, above: &Matrix, features: &Matrix, after_relu: bool) -> (Matrix, [View; 3]) {
-        let Matrix { ref gpu, rows: windows, quads, .. } = self.hidden;
-        assert_eq!((above.rows, above.quads), (self.output.rows, quads));
-        let (scores, before_tanh) = (gpu.stale(windows), Matrix::stale(gpu, windows, quads));
-        // SAFETY: `above` and the output have a row for each owner, and the rest one for each window.
-        unsafe {
-            score_gradient::launch_unchecked(
-                &gpu.client,
-                cubes_for(windows * LANES),
-                units(),
-                self.hidden.arg(),
-                self.weights.arg(),
-                self.segments.owners.arg(),
-                self.output.arg(),
-                above.arg(),
-                scores.arg(),
-                windows,
-                quads,
-            );
-            hidden_gradient::launch_unchecked(
-                &gpu.client,
-                cubes_for(windows * quads),
-                units(),
-                self.hidden.arg(),
-                self.weights.arg(),
-                self.segments.owners.arg(),
-                above.arg(),
-                scores.arg(),
-                self.context.arg(),
-                before_tanh.arg(),
-                windows,
-                quads,
-            );
-        }
-        let [_, inputs, outputs] = self.weight.shape;
-        let params = [
-            features.whole().transposed_times(&before_tanh).corner(inputs, outputs),
-            before_tanh.column_sums().corner(1, outputs),
-            self.hidden.weighted_column_sums(Some(&scores)).corner(1, outputs),
-        ];
-        let finish = if after_relu { Finish::ThroughRelu(features) } else { Finish::Plain };
-        (before_tanh.whole().times(&self.weight.permuted([0, 2, 1]).stacked(), finish), params)
-    }
 }
 
-/// The sum of `products` over the `LANES` units of a row, which the first of them gets.
-#[cube]
-fn sum_lanes(products: Quad) -> f32 {
-    let mut partial = Shared::<[f32]>::new_slice(UNITS);
-    let unit = UNIT_POS as usize;
-    let mut sum = total(products);
-    partial[unit] = sum;
-    sync_cube();
-    if unit.is_multiple_of(LANES) {
-        #[unroll]
-        for lane in 1..LANES {
-            sum += partial[unit + lane];
+impl Scored {
+    fn project(features: &Matrix, weight: &Matrix, bias: &Matrix, context: &Matrix) -> Self {
+        let gpu = &features.gpu;
+        assert!(features.rows > 0 && features.quads * 4 == weight.rows);
+        assert!(bias.quads == weight.quads && context.quads == weight.quads);
+        let rows = Matrix::stale(gpu, features.rows, weight.quads);
+        let parts = rows.quads.div_ceil(RIGHT_QUADS);
+        let scores = gpu.stale(parts * rows.rows);
+        // SAFETY: the sizes are checked above, and each row has a part of its score for each tile across.
+        unsafe {
+            project_and_score::launch_unchecked(
+                &gpu.client,
+                cubes(rows.rows.div_ceil(TILE_ROWS) * parts),
+                tile_units(),
+                features.arg(),
+                features.arg(),
+                weight.arg(),
+                bias.arg(),
+                context.arg(),
+                rows.arg(),
+                scores.arg(),
+                rows.rows,
+                features.quads,
+                rows.quads,
+                parts,
+            );
         }
+        Self { rows, scores, parts }
     }
-    sum
+
+    /// Pools each of the stage's runs. Its score is the log of the sum of its raised scores, so that attending
+    /// over stretches gives what attending over their windows would. It writes or rescales the windows' `weights`.
+    fn attend(&self, segments: &Segments, stage: Stage, weights: &Buffer) -> Self {
+        let gpu = &self.rows.gpu;
+        let rows = Matrix::stale(gpu, stage.count, self.rows.quads);
+        let scores = gpu.stale(stage.count);
+        // SAFETY: the stage's bounds name rows with scores, and its inner bounds name windows, which have weights.
+        unsafe {
+            attend::launch_unchecked(
+                &gpu.client,
+                cubes_for(rows.rows * rows.quads),
+                units(),
+                self.rows.arg(),
+                self.scores.arg(),
+                segments.bounds.arg(),
+                weights.arg(),
+                rows.arg(),
+                scores.arg(),
+                self.rows.rows,
+                self.parts,
+                stage.count,
+                stage.first_bound,
+                stage.first_inner,
+                rows.quads,
+            );
+        }
+        Self { rows, scores, parts: 1 }
+    }
 }
 
 #[cube(launch_unchecked)]
-fn score(hidden: &[Quad], context: &[Quad], scores: &mut [f32], windows: usize, quads: usize) {
-    let window = position() / LANES;
-    let lane = position() % LANES;
-    let mut products = zero();
-    if window < windows {
-        for quad in range_stepped(lane, quads, LANES) {
-            products = fma(hidden[window * quads + quad], context[quad], products);
+fn project_and_score(
+    features: &[Quad],
+    no_picks: &[u32],
+    weight: &[Quad],
+    bias: &[Quad],
+    context: &[Quad],
+    hidden: &mut [Quad],
+    scores: &mut [f32],
+    rows: usize,
+    inner_quads: usize,
+    quads: usize,
+    across: usize,
+) {
+    let mut tile = Shared::<[Quad]>::new_slice(DEPTH * LEFT_QUADS);
+    let unit = UNIT_POS as usize;
+    let band = unit / 16;
+    let lane = unit % 16;
+    let first_row = CUBE_POS / across * TILE_ROWS;
+    let first_quad = CUBE_POS % across * RIGHT_QUADS;
+    let sums = multiply_tile(
+        features,
+        no_picks,
+        weight,
+        &mut tile,
+        first_row,
+        first_quad,
+        rows,
+        inner_quads,
+        quads,
+        0u32,
+    );
+
+    // The tile is free again, and takes each lane's share of the scores of four rows.
+    #[unroll]
+    for half in 0..2usize {
+        let mut shares = zero();
+        #[unroll]
+        for line in 0..4usize {
+            let row = first_row + band * 8 + half * 4 + line;
+            let mut products = zero();
+            #[unroll]
+            for side in 0..2usize {
+                let quad = first_quad + lane + side * 16;
+                if row < rows && quad < quads {
+                    let value = tanh(sums[half * 8 + line * 2 + side] + bias[quad]);
+                    hidden[row * quads + quad] = value;
+                    products = fma(value, context[quad], products);
+                }
+            }
+            shares.insert(line, total(products));
+        }
+        tile[lane * 16 + band * 2 + half] = shares;
+    }
+    sync_cube();
+    if unit < 16 {
+        let mut whole = zero();
+        for other in 0..16usize {
+            whole += tile[other * 16 + unit];
+        }
+        #[unroll]
+        for line in 0..4usize {
+            let row = first_row + unit * 4 + line;
+            if row < rows {
+                scores[CUBE_POS % across * rows + row] = whole.extract(line);
+            }
         }
     }
-    let sum = sum_lanes(products);
-    if window < windows && lane == 0 {
-        scores[window] = sum;
+}
+
+#[cube]
+fn score_of(scores: &[f32], row: usize, rows: usize, parts: usize) -> f32 {
+    let mut score = scores[row];
+    for part in 1..parts {
+        score += scores[part * rows + row];
     }
+    score
 }
 
 #[cube(launch_unchecked)]
 fn attend(
-    hidden: &[Quad],
+    values: &[Quad],
     scores: &[f32],
-    offsets: &[u32],
+    bounds: &[u32],
     weights: &mut [f32],
     out: &mut [Quad],
-    sequences: usize,
+    out_scores: &mut [f32],
+    rows: usize,
+    parts: usize,
+    runs: usize,
+    first_bound: usize,
+    first_inner: usize,
     quads: usize,
 ) {
     let at = position();
-    if at < sequences * quads {
+    if at < runs * quads {
         let quad = at % quads;
-        let start = offsets[at / quads] as usize;
-        let end = offsets[at / quads + 1] as usize;
+        let run = at / quads;
+        let start = bounds[first_bound + run] as usize;
+        let end = bounds[first_bound + run + 1] as usize;
         let mut sum = zero();
         if start < end {
-            let mut highest = scores[start];
-            for window in start + 1..end {
-                highest = max(highest, scores[window]);
+            let mut highest = score_of(scores, start, rows, parts);
+            for row in start + 1..end {
+                highest = max(highest, score_of(scores, row, rows, parts));
             }
             let mut divisor = 0.0f32;
-            for window in start..end {
-                let raised = (scores[window] - highest).exp();
+            for row in start..end {
+                let raised = (score_of(scores, row, rows, parts) - highest).exp();
                 divisor += raised;
-                sum = fma(Quad::new(raised), hidden[window * quads + quad], sum);
+                sum = fma(Quad::new(raised), values[row * quads + quad], sum);
             }
             sum /= Quad::new(divisor);
-            for window in range_stepped(start + quad, end, quads) {
-                weights[window] = (scores[window] - highest).exp() / divisor;
+            if quad == 0 {
+                out_scores[run] = highest + divisor.ln();
+            }
+            for row in range_stepped(start + quad, end, quads) {
+                let weight = (score_of(scores, row, rows, parts) - highest).exp() / divisor;
+                if first_inner == 0 {
+                    weights[row] = weight;
+                } else {
+                    for window in bounds[first_inner + row] as usize..bounds[first_inner + row + 1] as usize {
+                        weights[window] *= weight;
+                    }
+                }
             }
         }
         out[at] = sum;
-    }
-}
-
-/// A score's gradient is `α (z − s) · g`, where `g` is the gradient of `s`.
-#[cube(launch_unchecked)]
-fn score_gradient(
-    hidden: &[Quad],
-    weights: &[f32],
-    owners: &[u32],
-    output: &[Quad],
-    above: &[Quad],
-    scores: &mut [f32],
-    windows: usize,
-    quads: usize,
-) {
-    let window = position() / LANES;
-    let lane = position() % LANES;
-    let mut products = zero();
-    if window < windows {
-        let row = owners[window] as usize * quads;
-        for quad in range_stepped(lane, quads, LANES) {
-            products = fma(hidden[window * quads + quad] - output[row + quad], above[row + quad], products);
-        }
-    }
-    let sum = sum_lanes(products);
-    if window < windows && lane == 0 {
-        scores[window] = weights[window] * sum;
-    }
-}
-
-#[cube(launch_unchecked)]
-fn hidden_gradient(
-    hidden: &[Quad],
-    weights: &[f32],
-    owners: &[u32],
-    above: &[Quad],
-    scores: &[f32],
-    context: &[Quad],
-    before_tanh: &mut [Quad],
-    windows: usize,
-    quads: usize,
-) {
-    let at = position();
-    if at < windows * quads {
-        let window = at / quads;
-        let quad = at % quads;
-        let direct = Quad::new(weights[window]) * above[owners[window] as usize * quads + quad];
-        let value = hidden[at];
-        before_tanh[at] =
-            fma(Quad::new(scores[window]), context[quad], direct) * (Quad::new(1.0f32) - value * value);
     }
 }

@@ -1,6 +1,7 @@
 //! Lookup or convolution, and then pooling.
 
 mod attention;
+mod attention_gradient;
 mod convolution;
 mod pooling;
 mod segments;
@@ -12,9 +13,10 @@ use burn::tensor::Tensor;
 use self::attention::Attended;
 use self::convolution::Convolved;
 use self::pooling::{Pool, Pooled};
-use self::segments::upload;
+use self::segments::Segments;
 use super::groups::sum_by_id;
 use super::matrix::Matrix;
+use super::sent::List;
 use super::view::View;
 use crate::kernels::bridge::{Operand, Tape, apply};
 use crate::kernels::operands::{Attention, Filters, Items, Reduce, Weights};
@@ -41,8 +43,8 @@ pub(crate) fn encode(
         }
     };
     let (convolves, mut weights) = (filters.is_some(), Weights::Equal);
-    let forward = |operands: Vec<View>, _| {
-        let (output, pass) = Pass::forward(&operands, windows.clone(), convolves, pool);
+    let forward = |operands: Vec<View>, tracked| {
+        let (output, pass) = Pass::forward(&operands, windows.clone(), convolves, pool, tracked);
         if let Reduced::Attended(attended) = &pass.reduced {
             weights = Weights::Device(attended.weights().untracked());
         }
@@ -71,7 +73,7 @@ fn look_up_and(pool: Pool, input: &Items) -> Option<Tensor<2>> {
     let rows =
         Operand::new(&input.rows).filter(|_| !input.ids.values().is_empty() && input.features() > 0)?;
     let items = Arc::new(Windows::new(input, 1));
-    Some(apply([rows], |operands, _| Pass::forward(&operands, items, false, Some(pool))))
+    Some(apply([rows], |operands, tracked| Pass::forward(&operands, items, false, Some(pool), tracked)))
 }
 
 /// Where the windows' features came from.
@@ -105,24 +107,20 @@ impl Pass {
         windows: Arc<Windows>,
         convolves: bool,
         pool: Option<Pool>,
+        tracked: bool,
     ) -> (View, Self) {
         let (gpu, [_, rows, inputs]) = (&operands[0].gpu, operands[0].shape);
         let (source, features, segments) = if convolves {
-            let (features, segments, convolved) = Convolved::forward(operands, &windows);
+            let (features, segments, convolved) = Convolved::forward(operands, &windows, tracked);
             (Source::Convolved(Box::new(convolved)), features, segments)
+        } else if windows.ids.values().iter().copied().eq(0..rows as u32) {
+            let (segments, _) = Segments::new(gpu, &windows, [List::Offsets], false);
+            (Source::Rows, operands[0].rows(), segments)
         } else {
-            let ids: Vec<u32> =
-                windows.slots.values().iter().map(|&slot| windows.distinct[slot as usize]).collect();
-            let in_order = ids.iter().copied().eq(0..rows as u32);
-            let (segments, [picks, ..]) =
-                upload(gpu, &windows, [if in_order { &[] } else { &ids }, &[], &[]]);
-            if in_order {
-                (Source::Rows, operands[0].rows(), segments)
-            } else {
-                let features = Matrix::stale(gpu, ids.len(), inputs.div_ceil(4));
-                operands[0].pick_into(&features, 0..ids.len(), &picks);
-                (Source::Lookup, features, segments)
-            }
+            let (segments, [_, ids]) = Segments::new(gpu, &windows, [List::Offsets, List::Ids], tracked);
+            let features = Matrix::stale(gpu, windows.count(), inputs.div_ceil(4));
+            operands[0].pick_into(&features, 0..features.rows, &ids);
+            (Source::Lookup, features, segments)
         };
         let (output, reduced) = match pool {
             Some(pool) => {
@@ -135,6 +133,7 @@ impl Pass {
                 (output, Reduced::Attended(Box::new(attended)))
             }
         };
+        gpu.start_after(features.rows * features.quads * 4);
         let output = output.corner(output.rows, operands[usize::from(convolves)].shape[2]);
         (output, Self { windows, input: [rows, inputs], source, features, reduced })
     }

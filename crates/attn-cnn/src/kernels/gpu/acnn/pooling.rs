@@ -2,7 +2,7 @@
 
 use cubecl::prelude::*;
 
-use super::segments::Segments;
+use super::segments::{Segments, Stage};
 use crate::kernels::gpu::device::{Buffer, cubes_for, position, units};
 use crate::kernels::gpu::matrix::{Matrix, Quad, Winners, larger, through_relu, zero};
 
@@ -27,28 +27,18 @@ pub(super) struct Pooled {
 
 impl Pooled {
     pub fn forward(features: &Matrix, segments: Segments, pool: Pool) -> (Matrix, Self) {
-        let (gpu, count) = (&features.gpu, segments.count * features.quads);
         assert_eq!(features.rows, segments.windows);
-        let winners = gpu.stale(if pool == Pool::Max { count * 4 } else { 0 });
         if pool == Pool::Keep {
-            return (features.clone(), Self { pool, segments, winners });
+            return (features.clone(), Self { pool, segments, winners: features.gpu.stale(0) });
         }
-        let out = Matrix::stale(gpu, segments.count, features.quads);
-        // SAFETY: the offsets name rows of `features`, and `winners` is as large as `out` if it is written.
-        unsafe {
-            pool_windows::launch_unchecked(
-                &gpu.client,
-                cubes_for(count),
-                units(),
-                features.arg(),
-                segments.offsets.arg(),
-                out.arg(),
-                winners.arg(),
-                segments.count,
-                features.quads,
-                pool as u32,
-            );
-        }
+        let (out, winners) = match segments.stages() {
+            (only, None) => pool_stage(features, None, &segments, only, pool),
+            (first, Some(second)) => {
+                let of_stretches = if pool == Pool::Mean { Pool::Sum } else { pool };
+                let (stretches, winners) = pool_stage(features, None, &segments, first, of_stretches);
+                pool_stage(&stretches, Some(&winners), &segments, second, pool)
+            }
+        };
         (out, Self { pool, segments, winners })
     }
 
@@ -68,7 +58,7 @@ impl Pooled {
                 units(),
                 above.arg(),
                 features.arg(),
-                self.segments.offsets.arg(),
+                self.segments.bounds.arg(),
                 self.segments.owners.arg(),
                 self.winners.arg(),
                 out.arg(),
@@ -82,39 +72,87 @@ impl Pooled {
     }
 }
 
+/// Each run's result, and under [`Pool::Max`] its winning windows. Stretches come with their own `inner_winners`.
+fn pool_stage(
+    rows: &Matrix,
+    inner_winners: Option<&Buffer>,
+    segments: &Segments,
+    stage: Stage,
+    pool: Pool,
+) -> (Matrix, Buffer) {
+    let gpu = &rows.gpu;
+    let out = Matrix::stale(gpu, stage.count, rows.quads);
+    let winners = gpu.stale(if pool == Pool::Max { out.rows * out.quads * 4 } else { 0 });
+    // SAFETY: the stage's bounds name rows of `rows`, and winners that are used are as many as their values.
+    unsafe {
+        pool_windows::launch_unchecked(
+            &gpu.client,
+            cubes_for(out.rows * out.quads),
+            units(),
+            rows.arg(),
+            inner_winners.unwrap_or(&rows.buffer).arg(),
+            segments.bounds.arg(),
+            out.arg(),
+            winners.arg(),
+            stage.count,
+            stage.first_bound,
+            stage.first_inner,
+            rows.quads,
+            pool as u32,
+        );
+    }
+    (out, winners)
+}
+
+/// The window that a row's values came from.
+#[cube]
+fn origin(inner_winners: &[Winners], row: usize, quad: usize, quads: usize, first_inner: usize) -> Winners {
+    let mut window = Winners::new(row as u32);
+    if first_inner != 0 {
+        window = inner_winners[row * quads + quad];
+    }
+    window
+}
+
 #[cube(launch_unchecked)]
 fn pool_windows(
-    features: &[Quad],
-    offsets: &[u32],
+    rows: &[Quad],
+    inner_winners: &[Winners],
+    bounds: &[u32],
     out: &mut [Quad],
     winners: &mut [Winners],
-    sequences: usize,
+    runs: usize,
+    first_bound: usize,
+    first_inner: usize,
     quads: usize,
     pool: u32,
 ) {
     let at = position();
-    if at < sequences * quads {
+    if at < runs * quads {
         let quad = at % quads;
-        let start = offsets[at / quads] as usize;
-        let end = offsets[at / quads + 1] as usize;
+        let run = at / quads;
+        let start = bounds[first_bound + run] as usize;
+        let end = bounds[first_bound + run + 1] as usize;
         let mut result = zero();
         if start < end {
-            result = features[start * quads + quad];
-        }
-        if pool == MAX {
-            let mut winner = Winners::new(start as u32);
-            for window in start + 1..end {
-                let value = features[window * quads + quad];
-                winner = select_many(value.greater_than(&result), Winners::new(window as u32), winner);
-                result = larger(result, value);
-            }
-            winners[at] = winner;
-        } else {
-            for window in start + 1..end {
-                result += features[window * quads + quad];
-            }
-            if pool == MEAN && start + 1 < end {
-                result /= Quad::new((end - start) as f32);
+            result = rows[start * quads + quad];
+            if pool == MAX {
+                let mut winner = origin(inner_winners, start, quad, quads, first_inner);
+                for row in start + 1..end {
+                    let value = rows[row * quads + quad];
+                    let window = origin(inner_winners, row, quad, quads, first_inner);
+                    winner = select_many(value.greater_than(&result), window, winner);
+                    result = larger(result, value);
+                }
+                winners[at] = winner;
+            } else {
+                for row in start + 1..end {
+                    result += rows[row * quads + quad];
+                }
+                // Only the last stage takes a mean, and its runs are the sequences.
+                if pool == MEAN {
+                    result /= Quad::new((bounds[run + 1] - bounds[run]) as f32);
+                }
             }
         }
         out[at] = result;

@@ -133,7 +133,8 @@ impl Tape<View> for Pass {
         let of_table = |index: usize, table: &View| {
             let [_, rows, features] = table.shape;
             let served = self.ids.iter().skip(index).step_by(self.tables.len());
-            let items = Windows::of_ids(&served.map(|ids| ids.values().iter().copied()).collect(), rows, 1);
+            let ids = served.map(|ids| ids.values().iter().copied()).collect();
+            let items = Windows::of_ids(Arc::new(ids), Arc::default(), 1);
             sum_by_id(&gradients, index * self.ids[0].values().len(), &items, rows).corner(rows, features)
         };
         let tables = self.tables.iter().enumerate();
