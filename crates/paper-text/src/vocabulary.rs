@@ -25,7 +25,9 @@ const UNKNOWN_WORD: &str = "<unk>";
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Vocabulary {
     words: Vec<String>,
-    ids: FxHashMap<String, u32>,
+    /// A short word is its own key, so that finding it reads no memory but the table.
+    short_ids: FxHashMap<[u64; 2], u32>,
+    long_ids: FxHashMap<String, u32>,
 }
 
 impl Vocabulary {
@@ -78,8 +80,13 @@ impl Vocabulary {
     }
 
     /// The id of a token's text or of an [`author_key`].
+    #[inline]
     pub fn id(&self, word: &str) -> u32 {
-        self.ids.get(word).copied().unwrap_or(Self::UNKNOWN)
+        let found = match short_key(word) {
+            Some(key) => self.short_ids.get(&key),
+            None => self.long_ids.get(word),
+        };
+        found.copied().unwrap_or(Self::UNKNOWN)
     }
 
     /// The entry with this id; `<unk>` for [`UNKNOWN`](Self::UNKNOWN).
@@ -103,8 +110,30 @@ impl Vocabulary {
     }
 
     fn from_words(words: Vec<String>) -> Self {
-        Self { ids: words.iter().cloned().zip(0..).collect(), words }
+        let mut short_ids = FxHashMap::with_capacity_and_hasher(words.len(), Default::default());
+        let mut long_ids = FxHashMap::default();
+        for (word, id) in words.iter().zip(0..) {
+            match short_key(word) {
+                Some(key) => short_ids.insert(key, id),
+                None => long_ids.insert(word.clone(), id),
+            };
+        }
+        Self { words, short_ids, long_ids }
     }
+}
+
+/// A word of 1 to 15 bytes as two numbers that no other word has: bytes that together cover it, and its length.
+#[inline]
+fn short_key(word: &str) -> Option<[u64; 2]> {
+    let bytes = word.as_bytes();
+    let length = bytes.len();
+    let [front, back] = match length {
+        1..4 => [u64::from(u16::from_le_bytes([bytes[0], bytes[length / 2]])), u64::from(bytes[length - 1])],
+        4..8 => [bytes.first_chunk()?, bytes.last_chunk()?].map(|&four| u64::from(u32::from_le_bytes(four))),
+        8..16 => [u64::from_le_bytes(*bytes.first_chunk()?), u64::from_le_bytes(*bytes.last_chunk()?) >> 8],
+        _ => return None,
+    };
+    Some([front, back | (length as u64) << 56])
 }
 
 fn count<'a>(
@@ -169,6 +198,19 @@ mod tests {
         assert_eq!(of(3, 1), ["<unk>", "slugs", "and"]);
         assert_eq!(of(9, 201), ["<unk>", "slugs"]);
         assert_eq!(of(0, 0), ["<unk>"]);
+    }
+
+    #[test]
+    fn words_that_differ_in_any_one_byte_or_in_length_have_their_own_ids() {
+        let mut words = Vec::new();
+        for length in 0..20 {
+            words.push("\0".repeat(length));
+            words.extend((0..length).map(|at| "\0".repeat(at) + "x" + &"\0".repeat(length - at - 1)));
+        }
+        let vocabulary = Vocabulary::build(&words, usize::MAX, 1);
+        for word in &words {
+            assert_eq!(vocabulary.word(vocabulary.id(word)), Some(word.as_str()));
+        }
     }
 
     #[test]

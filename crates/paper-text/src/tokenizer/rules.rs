@@ -48,6 +48,7 @@ impl Tokenizer {
     }
 
     /// The tokens of a text, in order.
+    #[inline]
     pub fn tokens(self, text: &str) -> impl Iterator<Item = Token<'_>> {
         successive(text, move |text, at| match self {
             Self::Papers => papers::tokens::next_token(text, at),

@@ -14,6 +14,7 @@ pub struct Token<'a> {
 }
 
 /// The tokens that `next_token` finds, each time from the end of the one before.
+#[inline]
 pub(super) fn successive<'a>(
     text: &'a str,
     next_token: impl Fn(&'a str, usize) -> Option<Token<'a>>,

@@ -48,7 +48,16 @@ pub(crate) fn next_token(text: &str, mut at: usize) -> Option<Token<'_>> {
 #[inline]
 fn word(text: &str, start: usize) -> Token<'_> {
     let bytes = text.as_bytes();
-    let (mut end, mut has_capital) = (start, false);
+    let mut end = start;
+    let mut has_capital = false;
+    // Most words are a few small letters. Counting those eight at a time spares a mispredicted branch for each word.
+    while let Some(&eight) = bytes[end..].first_chunk() {
+        let letters = leading_small_letters(eight);
+        end += letters;
+        if letters < 8 {
+            break;
+        }
+    }
     loop {
         match bytes.get(end) {
             Some(b'a'..=b'z' | b'0'..=b'9') => {}
@@ -64,6 +73,20 @@ fn word(text: &str, start: usize) -> Token<'_> {
     let source = &text[start..end];
     let text = if has_capital { Cow::Owned(source.to_ascii_lowercase()) } else { Cow::Borrowed(source) };
     Token { text, span: start..end }
+}
+
+/// How many of the bytes, from the first on, are `a` to `z`.
+#[inline]
+fn leading_small_letters(bytes: [u8; 8]) -> usize {
+    const EACH: u64 = u64::MAX / 255;
+    const HIGH: u64 = 0x80 * EACH;
+    let all = u64::from_le_bytes(bytes);
+    // With its high bit cleared, no byte carries into the next.
+    let low = all & !HIGH;
+    let from_a = low + (0x80 - u64::from(b'a')) * EACH;
+    let past_z = low + (0x7f - u64::from(b'z')) * EACH;
+    let others = !(from_a & !past_z & !all) & HIGH;
+    others.trailing_zeros() as usize / 8
 }
 
 /// The word that began at `start` and goes on at `from` with a character outside ASCII.
@@ -94,6 +117,17 @@ mod tests {
         );
         assert_eq!(spelled("end.2 v1.2 1.2.3"), "end 2 v1 2 1.2 3");
         assert_eq!(spelled(" …—! "), "");
+    }
+
+    #[test]
+    fn small_letters_are_counted_up_to_any_other_byte() {
+        for byte in 0..=u8::MAX {
+            for at in 0..8 {
+                let mut bytes = *b"azazmmza";
+                bytes[at] = byte;
+                assert_eq!(leading_small_letters(bytes), if byte.is_ascii_lowercase() { 8 } else { at });
+            }
+        }
     }
 
     #[test]
