@@ -111,6 +111,30 @@ fn each_dropout_layer_has_its_own_noise_however_the_batch_is_split() {
 }
 
 #[test]
+fn a_bound_on_memory_splits_batches() {
+    let papers = corpus(7, 12, 50, 0);
+    let mut config = mhcnn_config(json!({}));
+    config.filters = 256;
+    let model = mhcnn(Backend::Fused, &config, &papers, 0);
+    let examples = model.read(&papers);
+    let labels = labels(&papers);
+    let data = Labelled::new(&examples, &labels);
+    let weights = |megabytes: usize, limit| {
+        let config = settings(json!({"epochs": 1}), json!({"pass_memory_mb": megabytes}));
+        Trainer::new(&config)
+            .with_buffer_limit(limit)
+            .fit(model.clone(), data, data)
+            .unwrap()
+            .0
+            .named_weights()
+    };
+    // A pass holds eight tensors, and splitting shows in the rounding.
+    let bounded = weights(1, BufferLimit::NONE);
+    assert!(bounded == weights(0, BufferLimit::bytes(1 << 17)));
+    assert!(bounded != weights(0, BufferLimit::NONE));
+}
+
+#[test]
 fn only_an_adapter_has_a_limit() {
     assert_eq!(BufferLimit::of(&Backend::Fused.device()), BufferLimit::NONE);
     #[cfg(feature = "wgpu")]

@@ -26,14 +26,15 @@ impl Extent {
     }
 
     /// The values in the largest of: the inputs, their table for the widest filter, the windows, the outputs,
-    /// and what the portable pooling pads to find its maxima.
+    /// and what the portable pooling pads to find its maxima. The windows of all widths count as one, since a pass
+    /// holds them together.
     pub fn in_acnn(&self, acnn: &AcnnConfig) -> usize {
         let widest = acnn.widths.iter().copied().max().unwrap_or(1);
         let padded = if acnn.pooling == PoolingKind::Max { acnn.filters } else { 1 };
         let (inputs, filters) = (on_gpu(acnn.inputs), on_gpu(acnn.filters));
         let sizes = [
             (self.distinct + 1).saturating_mul(inputs.max(widest * filters)),
-            self.items.saturating_mul(filters),
+            self.items.saturating_mul(filters).saturating_mul(acnn.widths.len()),
             self.sequences.saturating_mul(acnn.outputs().max(filters)),
             self.sequences.saturating_mul(self.longest).saturating_mul(padded),
         ];

@@ -58,11 +58,19 @@ pub struct TrainConfig {
     /// themselves. At each validation the mean keeps this share of itself, and takes the rest from the model.
     #[serde(skip_serializing_if = "is_zero")]
     pub averaging: f64,
+    /// Whether Adam updates only the rows of an embedding that a batch has used, as PyTorch's `SparseAdam` does.
+    /// On the CPU that is much faster for short texts.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub sparse_embeddings: bool,
+    /// Above 0, a batch is split further until a pass over each part stays within about this many MiB. The gradients
+    /// are the same but for rounding.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub pass_memory_mb: usize,
 }
 
 /// Stored runs are known by their settings, so one that was added later is left out while it is off.
-fn is_zero(value: &f64) -> bool {
-    *value == 0.0
+fn is_zero<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Default for TrainConfig {
@@ -76,6 +84,8 @@ impl Default for TrainConfig {
             select: Selection::Accuracy,
             patience: 0,
             averaging: 0.0,
+            sparse_embeddings: false,
+            pass_memory_mb: 0,
         }
     }
 }
@@ -145,6 +155,18 @@ impl TrainConfig {
     #[must_use]
     pub fn with_averaging(self, averaging: f64) -> Self {
         Self { averaging, ..self }
+    }
+
+    /// Sets [`sparse_embeddings`](Self::sparse_embeddings).
+    #[must_use]
+    pub fn with_sparse_embeddings(self, sparse_embeddings: bool) -> Self {
+        Self { sparse_embeddings, ..self }
+    }
+
+    /// Sets [`pass_memory_mb`](Self::pass_memory_mb).
+    #[must_use]
+    pub fn with_pass_memory_mb(self, pass_memory_mb: usize) -> Self {
+        Self { pass_memory_mb, ..self }
     }
 
     /// Names the first setting that is out of range.

@@ -33,7 +33,14 @@ impl Noise {
         Self { streams: Vec::new(), next_layer: 0 }
     }
 
+    /// Whether this is an update's noise, and not [`none`](Self::none). A model's `batch` can tell by it that a
+    /// backward pass will follow.
+    pub fn is_training(&self) -> bool {
+        !self.streams.is_empty()
+    }
+
     /// True with probability `rate`.
+    #[inline]
     pub fn drops(&mut self, rate: f64) -> bool {
         rate > 0.0 && self.streams.first_mut().is_some_and(|rng| falls_below(rng, rate))
     }

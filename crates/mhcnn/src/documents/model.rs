@@ -154,7 +154,7 @@ impl Predictor for Hierarchy {
             batch.add_phrases(&document.phrases, self.config().phrase_dropout, noise);
             batch.numbers.extend(&document.numbers);
         }
-        batch
+        batch.planned(noise)
     }
 
     fn outputs(&self, batch: &Batch, noise: &mut Noise) -> Tensor<2> {

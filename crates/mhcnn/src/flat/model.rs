@@ -168,8 +168,12 @@ impl Classifier for Flat {
     type Example = Vec<u32>;
     type Batch = Sequences<u32>;
 
-    fn batch(&self, papers: &[&Vec<u32>], _: &mut Noise) -> Sequences<u32> {
-        papers.iter().map(|ids| ids.iter().copied()).collect()
+    fn batch(&self, papers: &[&Vec<u32>], noise: &mut Noise) -> Sequences<u32> {
+        let mut batch = Sequences::from_iter(papers.iter().map(|ids| ids.iter().copied()));
+        if noise.is_training() {
+            batch.plan();
+        }
+        batch
     }
 
     fn logits(&self, batch: &Sequences<u32>, noise: &mut Noise) -> Tensor<2> {

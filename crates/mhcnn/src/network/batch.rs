@@ -88,6 +88,15 @@ impl Batch {
         self.phrase_weights.extend(kept.iter().map(|&&(_, weight)| weight * scale));
     }
 
+    /// Does the layers' work on the ids here, which in training may be ahead of the device's thread.
+    pub(crate) fn planned(mut self, noise: &Noise) -> Self {
+        if noise.is_training() {
+            self.sentences.plan();
+            self.texts.plan();
+        }
+        self
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.documents.len()
     }

@@ -165,7 +165,9 @@ impl Network {
         };
         let numbers = self.numbers.as_ref().map(|layer| {
             let shape = [batch.len(), self.sizes.numbers];
-            relu(layer.forward(self.on_device(batch.numbers.clone(), shape)))
+            let sums = layer.forward(self.on_device(batch.numbers.clone(), shape));
+            // burn's ReLU fails on an empty tensor on a GPU.
+            if batch.len() == 0 { sums } else { relu(sums) }
         });
         let documents = match (joined, numbers) {
             (Some(joined), Some(numbers)) if batch.len() > 0 => Tensor::cat(vec![joined, numbers], 1),

@@ -110,7 +110,7 @@ impl Classifier for Mhcnn {
     fn batch(&self, papers: &[&EncodedPaper], noise: &mut Noise) -> Batch {
         let mut batch = Batch::default();
         papers.iter().for_each(|paper| batch.add(&paper.ids, &self.network.config, noise));
-        batch
+        batch.planned(noise)
     }
 
     fn logits(&self, batch: &Batch, noise: &mut Noise) -> Tensor<2> {

@@ -112,7 +112,10 @@ impl<'a> Trainer<'a> {
             validation_examples,
             objective: course.objective()?,
         };
-        let limit = self.limit.unwrap_or_else(|| BufferLimit::of_model(&model));
+        let mut limit = self.limit.unwrap_or_else(|| BufferLimit::of_model(&model));
+        if self.config.pass_memory_mb > 0 {
+            limit = limit.at_most(BufferLimit::for_pass(self.config.pass_memory_mb.saturating_mul(1 << 20)));
+        }
         let on_cpu = model.devices().iter().all(is_cpu);
         let lookahead = self.lookahead.unwrap_or(if on_cpu { 0 } else { GPU_LOOKAHEAD });
 

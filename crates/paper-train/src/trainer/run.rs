@@ -31,7 +31,8 @@ impl<C: Course> Run<C> {
     pub fn new(model: C::Model, examples: usize, config: &TrainConfig) -> Self {
         Self {
             model: model.train(),
-            adam: Adam::new(config.learning_rate, config.clip_norm),
+            adam: Adam::new(config.learning_rate, config.clip_norm)
+                .with_sparse_embeddings(config.sparse_embeddings),
             step: 0,
             order: Arc::new((0..examples).collect()),
             best: None,

@@ -47,6 +47,11 @@ impl RaterConfig {
         if self.kind() == RaterKind::Stacked {
             all["members"] = json!(self.members);
         }
+        if let Some(train) = all.get_mut("train") {
+            train["averaging"] = json!(self.train.averaging);
+            train["sparse_embeddings"] = json!(self.train.sparse_embeddings);
+            train["pass_memory_mb"] = json!(self.train.pass_memory_mb);
+        }
         let mut slot = &mut all;
         for name in key {
             let Value::Object(table) = slot else { return Err(about(&"expected a value, not a table")) };
