@@ -6,19 +6,20 @@ mod pairs;
 mod stock;
 mod workload;
 
+use std::collections::HashSet;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use attn_cnn::Kernels;
+use attn_cnn::{Kernels, Sequences};
 use burn::tensor::Device;
 use clap::{Parser, Subcommand};
 use mhcnn::{EncodedPaper, Mhcnn};
 use paper_train::Classifier;
 use paperlens::{Corpus, DeviceChoice, Rater, RaterConfig, RaterKind};
 use serde_json::{Value, json};
-use workload::{Training, WordLevel, finish, standard_batch};
+use workload::{FEATURES, Training, WIDTH, WordLevel, finish, standard_batch};
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -41,7 +42,7 @@ struct Arguments {
 enum Job {
     /// The word-level ACNN on the standard batch
     Kernel,
-    /// The first training step, a whole epoch, and inference
+    /// The first training step, a whole epoch with each kind of Adam, and inference
     Train { corpus: PathBuf },
     /// Training and scoring MatchPyramid on the folder that `data fetch msrp` wrote
     Pairs { msrp: PathBuf },
@@ -73,10 +74,22 @@ fn kernel(device: &Device) -> Value {
         let model = WordLevel::new(Kernels::Auto, &device);
         1e3 * median_seconds(15, || finish(model.forward(&sentences)))
     });
-    json!({ "tokens": sentences.values().len(), "forward_ms": forward, "forward_backward_ms": both })
+    json!({
+        "tokens": sentences.values().len(),
+        "forward_ms": forward,
+        "forward_backward_ms": both,
+        "forward_backward_flop": 3 * forward_flop(&sentences),
+    })
 }
 
-/// The published model's first step, one real epoch, and then inference on the test papers.
+/// The operations in the forward pass's two matrix products. The backward pass has twice as many.
+fn forward_flop(sentences: &Sequences<u32>) -> usize {
+    let distinct = HashSet::<&u32>::from_iter(sentences.values()).len();
+    let windows: usize = sentences.iter().map(|words| words.len() + 1 - WIDTH).sum();
+    2 * FEATURES * FEATURES * (WIDTH * distinct + windows)
+}
+
+/// The published model's first step, one real epoch with each kind of Adam, and then inference on the test papers.
 fn train(path: &Path, device: &Device) -> Outcome<Value> {
     let (corpus, mut config) = (Corpus::read(path)?, RaterConfig::new(RaterKind::Mhcnn));
     config.train.epochs = 1;
@@ -89,6 +102,8 @@ fn train(path: &Path, device: &Device) -> Outcome<Value> {
     drop(first);
 
     let rater = Rater::train(&corpus, &config, device, |_| ())?;
+    config.train.sparse_embeddings = true;
+    let sparse = Rater::train(&corpus, &config, device, |_| ())?;
     let encoded: Vec<_> = parts.test.iter().map(|paper| model.encode(paper)).collect();
     let tokens = encoded.iter().map(EncodedPaper::tokens).sum::<usize>() as f64;
     Ok(json!({
@@ -96,6 +111,7 @@ fn train(path: &Path, device: &Device) -> Outcome<Value> {
         "authors": model.lexicon().authors.len(),
         "first_step_s": first_step,
         "train_tokens_per_s": rater.record().train_tokens_per_s(),
+        "train_sparse_tokens_per_s": sparse.record().train_tokens_per_s(),
         "infer_tokens_per_s": tokens / median_seconds(3, || model.log_odds(&encoded)),
         "infer_from_text_tokens_per_s": tokens / median_seconds(3, || rater.probabilities(&parts.test)),
     }))

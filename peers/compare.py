@@ -1,8 +1,8 @@
 """Times Paperlens and PyTorch in turns on this machine, and prints a table of the medians.
 
-    python peers/compare.py [CORPUS.jsonl] [--msrp DIR] [--device wgpu] [--binary PATH] [--repeats N]
+    python peers/compare.py [CORPUS.jsonl ...] [--msrp DIR] [--device wgpu] [--binary PATH] [--repeats N]
 
-Run it with a Python that has PyTorch. The standard batch is always timed, MHCNN with a corpus,
+Run it with a Python that has PyTorch. The standard batch is always timed, MHCNN on each corpus,
 and MatchPyramid with MSRP.
 """
 
@@ -57,9 +57,10 @@ def kernel(ours: Result, theirs: Result) -> dict[str, list[float]]:
 def training(ours: Result, theirs: Result) -> dict[str, list[float]]:
     """As `kernel`. PyTorch always gets its batches ready made."""
     rows = {
-        "Training": ("train_tokens_per_s", "train_papers_per_s"),
-        "Inference": ("infer_tokens_per_s", "infer_papers_per_s"),
-        "Inference, our tokenising included": ("infer_from_text_tokens_per_s", "infer_papers_per_s"),
+        "training": ("train_tokens_per_s", "train_papers_per_s"),
+        "training, sparse Adam": ("train_sparse_tokens_per_s", "train_sparse_papers_per_s"),
+        "inference": ("infer_tokens_per_s", "infer_papers_per_s"),
+        "inference, our tokenising included": ("infer_from_text_tokens_per_s", "infer_papers_per_s"),
     }
     return {
         name: [ours[our_key], *(theirs[form][their_key] * theirs["tokens_per_paper"] for form in FORMS)]
@@ -83,14 +84,14 @@ def pairs(ours: Result, theirs: Result) -> dict[str, list[float]]:
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("corpus", nargs="?", type=Path)
+    parser.add_argument("corpora", nargs="*", type=Path)
     parser.add_argument("--msrp", type=Path, help="the folder that `data fetch msrp` wrote")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--device", choices=["cpu", "ndarray", "wgpu"], default="cpu", help="Paperlens's")
     parser.add_argument("--torch-device", help="PyTorch's; by default cuda beside wgpu, and else cpu")
     parser.add_argument("--binary", type=Path, help="benches/peer.rs, prebuilt; by default cargo builds it")
     args = parser.parse_args()
-    for path in (args.corpus, args.binary):
+    for path in (*args.corpora, args.binary):
         if path and not path.is_file():
             parser.error(f"{path}: no such file")
     if args.repeats < 1:
@@ -133,23 +134,38 @@ def compare_pairs(args: argparse.Namespace) -> None:
     print_table(runs, "pairs", PAIR_FORMS, 1)
 
 
+def print_floor(turns: list[tuple[Result, Result]]) -> None:
+    """The floor is the time that our matrix products alone would take at the rate of a large one."""
+    rate = max(theirs["product_flop_per_s"] for _, theirs in turns)
+    floor = 1e3 * turns[0][0]["forward_backward_flop"] / rate
+    times = [ours["forward_backward_ms"] for ours, _ in turns]
+    median = statistics.median(times)
+    print(
+        f"\nA large product runs at {rate / 1e9:,.0f} GFLOP/s, so the floor of the standard batch with backward is "
+        f"{floor:.3g} ms.\nOurs takes {median:.3g} ms, and reaches {floor / median:.0%} of the floor "
+        f"({floor / max(times):.0%} to {floor / min(times):.0%})."
+    )
+
+
 def main() -> None:
     args = arguments()
-    jobs = [(["kernel"], kernel)]
-    if args.corpus:
-        jobs.append((["train", str(args.corpus.resolve())], training))
-
     runs: dict[str, list[list[float]]] = defaultdict(list)
+    turns: list[tuple[Result, Result]] = []
     starts: list[tuple[float, float]] = []
-    for job, speeds_of in jobs * args.repeats:
-        ours, theirs = (measure([*command, *job]) for command in commands(args))
-        for name, speeds in speeds_of(ours, theirs).items():
+    for _ in range(args.repeats):
+        ours, theirs = (measure([*command, "kernel"]) for command in commands(args))
+        turns.append((ours, theirs))
+        for name, speeds in kernel(ours, theirs).items():
             runs[name].append(speeds)
-        if "first_step_s" in ours:
+        for corpus in args.corpora:
+            ours, theirs = (measure([*command, "train", str(corpus.resolve())]) for command in commands(args))
             starts.append((ours["first_step_s"], ours["opening_s"]))
+            for name, speeds in training(ours, theirs).items():
+                runs[f"`{corpus.stem}`, {name}"].append(speeds)
 
     print(f"Paperlens on {ours['device']}; PyTorch {theirs['torch']} on {theirs['device']}.\n")
     print_table(runs, "tokens", FORMS, 0)
+    print_floor(turns)
     if starts:
         step, opening = max(starts)
         print(f"\nOur slowest first step took {step:.2f} s, after {opening:.2f} s to open the device.")

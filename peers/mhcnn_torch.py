@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """The speed peer: MHCNN in PyTorch, at the sizes of the `paper` preset.
 
-    mhcnn_torch.py kernel [--device cuda]        word-level ACNN on the standard batch
-    mhcnn_torch.py train CORPUS.jsonl [...]      whole training steps, and inference
+    mhcnn_torch.py kernel [--device cuda]        word-level ACNN on the standard batch, and a large product
+    mhcnn_torch.py train CORPUS.jsonl [...]      whole training steps, with Adam and SparseAdam, and inference
 
 Each is timed in two forms. "padded" is what PyTorch users write: conv1d over padded
 sentences. "packed" skips padding and convolves each distinct word once. Compare with the
@@ -108,13 +108,28 @@ class Mhcnn(nn.Module):
         return self.head(self.paper.padded(stacked, stacked.new_ones(stacked.shape[:2], dtype=torch.bool)))
 
 
+def seconds(run: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    run()
+    return time.perf_counter() - start
+
+
 def median_ms(run: Callable[[], None], repeats: int) -> float:
-    times = []
-    for _ in range(repeats + 1):
-        start = time.perf_counter()
-        run()
-        times.append(time.perf_counter() - start)
+    times = [seconds(run) for _ in range(repeats + 1)]
     return round(statistics.median(times[1:]) * 1e3, 2)
+
+
+def product_rate(device: str) -> float:
+    """Operations a second in a large product. It is the best of any run and library, since it is to be a floor."""
+    size = 2048 if device == "cpu" else 8192
+    left, right = torch.randn(size, size, device=device), torch.randn(size, size, device=device)
+    out = torch.empty_like(left)
+    products: list[Callable[[], object]] = [lambda: torch.mm(left, right, out=out)[0, 0].item()]
+    # MKL, which `mm` calls, is slow on some processors that oneDNN serves well.
+    if device == "cpu" and torch.backends.mkldnn.is_available():
+        blocked = left.to_mkldnn(), right.to_mkldnn()
+        products.append(lambda: F.linear(*blocked))
+    return 2 * size**3 / min(seconds(product) for product in products for _ in range(12))
 
 
 def kernel(args: argparse.Namespace) -> dict[str, Any]:
@@ -125,7 +140,7 @@ def kernel(args: argparse.Namespace) -> dict[str, Any]:
 
     batch = Sentences([[word() for _ in range(rng.randint(5, 40))] for _ in range(4096)], args.device)
     model = Words().to(args.device)
-    result: dict[str, Any] = {"tokens": batch.tokens}
+    result: dict[str, Any] = {"tokens": batch.tokens, "product_flop_per_s": product_rate(args.device)}
     for form in ("padded", "packed"):
 
         def forward(form: str = form) -> None:
@@ -159,6 +174,31 @@ def collate(papers: list[dict[str, Any]], vocab: dict[str, int], device: str) ->
     }
 
 
+def sparse_training(batches: list[dict[str, Any]], form: str, device: str) -> Callable[[], None]:
+    """A pass over the batches in which only the embeddings' used rows have a gradient and an update."""
+    model = Mhcnn().to(device)
+    model.words.embed.sparse = model.authors.sparse = True
+    tables = [model.words.embed.weight, model.authors.weight]
+    others = [p for p in model.parameters() if all(p is not table for table in tables)]
+    optimizers = [torch.optim.SparseAdam(tables), torch.optim.Adam(others, fused=True)]
+
+    def fit() -> None:
+        for batch in batches:
+            model.zero_grad()
+            loss = F.cross_entropy(model(batch, form), batch["labels"])
+            loss.backward()
+            # `clip_grad_norm_` takes no sparse gradient.
+            for table in tables:
+                table.grad = table.grad.coalesce()
+            gradients = [table.grad.values() for table in tables] + [p.grad for p in others]
+            torch._foreach_mul_(gradients, (5.0 / (nn.utils.get_total_norm(gradients) + 1e-6)).clamp(max=1.0))
+            for optimizer in optimizers:
+                optimizer.step()
+        loss.item()
+
+    return fit
+
+
 def train(args: argparse.Namespace) -> dict[str, Any]:
     with open(args.corpus, encoding="utf-8") as lines:
         papers = [json.loads(line) for line in lines]
@@ -172,7 +212,7 @@ def train(args: argparse.Namespace) -> dict[str, Any]:
     result: dict[str, Any] = {"tokens_per_paper": tokens // len(papers)}
 
     def per_second(run: Callable[[], None]) -> float:
-        return round(len(papers) / median_ms(run, 1) * 1e3, 1)
+        return round(len(papers) / median_ms(run, 3) * 1e3, 1)
 
     for form in ("padded", "packed"):
         model = Mhcnn().to(args.device)
@@ -191,7 +231,11 @@ def train(args: argparse.Namespace) -> dict[str, Any]:
             with torch.no_grad():
                 float(sum(model(batch, form).sum() for batch in batches))
 
-        result[form] = {"train_papers_per_s": per_second(fit), "infer_papers_per_s": per_second(infer)}
+        result[form] = {
+            "train_papers_per_s": per_second(fit),
+            "train_sparse_papers_per_s": per_second(sparse_training(batches, form, args.device)),
+            "infer_papers_per_s": per_second(infer),
+        }
     return result
 
 
