@@ -3,16 +3,15 @@
 //! If `PAPERLENS_LATEX` names a folder of projects, the papers are those of them that are whole in one
 //! file, so that every byte counted is read. Otherwise the paper is synthetic.
 
+mod memory;
+
 use std::hint::black_box;
 use std::path::Path;
-use std::process::Command;
 use std::{env, fs};
 
 use criterion::{BenchmarkId, Criterion, Throughput};
 use paper_corpus::Reader;
 
-/// Set in a child process, which reads a paper of this many sections and prints its peak memory.
-const MEMORY_PROBE: &str = "PAPERLENS_BENCH_SECTIONS";
 const SECTIONS: [usize; 3] = [100, 1_000, 10_000];
 
 const PREAMBLE: &str = r"\documentclass{article}
@@ -80,36 +79,13 @@ fn scaling(criterion: &mut Criterion) {
     }
 }
 
-/// The peak resident memory of this process in KiB, which only Linux tells in a file.
-fn peak_memory() -> Option<u64> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?.parse().ok()
-}
-
-/// Prints what a paper adds to the peak memory, its own bytes included.
-fn probe_memory(sections: usize) {
-    read(&synthetic_paper(1));
-    let Some(before) = peak_memory() else { return };
-    let paper = synthetic_paper(sections);
-    read(&paper);
-    let added = peak_memory().unwrap_or(before) - before;
-    println!(
-        "synthetic sections/{sections}: {} KiB of input, {added} KiB of peak memory",
-        paper.len() / 1024
-    );
-}
-
 fn main() {
-    if let Some(sections) = env::var(MEMORY_PROBE).ok().and_then(|sections| sections.parse().ok()) {
-        return probe_memory(sections);
+    if memory::probe(|sections| read(&synthetic_paper(sections))) {
+        return;
     }
     let mut criterion = Criterion::default().configure_from_args();
     throughput(&mut criterion);
     scaling(&mut criterion);
     criterion.final_summary();
-    // A peak never falls, so each size needs a process of its own.
-    for sections in SECTIONS {
-        let program = env::current_exe().expect("the benchmark knows its path");
-        Command::new(program).env(MEMORY_PROBE, sections.to_string()).status().expect("the benchmark starts");
-    }
+    memory::report("synthetic sections", &SECTIONS);
 }

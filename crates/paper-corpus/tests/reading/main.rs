@@ -7,6 +7,7 @@ mod corpus;
 mod detection;
 mod documents;
 mod mutation;
+mod pdf;
 mod records;
 mod saved_files;
 mod scoring;

@@ -7,6 +7,8 @@ use rustc_hash::FxHashSet;
 const HYPHENS: [char; 3] = ['-', '\u{ad}', '‐'];
 /// After one of these words the hyphen is suspended, as in "pre- and post-test".
 const CONJUNCTIONS: [&str; 7] = ["and", "or", "to", "vs", "versus", "nor", "but"];
+/// These keep their hyphen, unless the paper has the word without.
+const PREFIXES: [&str; 5] = ["self", "non", "cross", "well", "quasi"];
 const LONGEST_WORD: usize = 40;
 
 /// A paper's lines or paragraphs, whose words are gathered when the first hyphen asks for them.
@@ -59,8 +61,11 @@ impl<'a> Hyphens<'a> {
             return false;
         }
         let words = self.words.get_or_init(|| self.whole_words());
+        let follows_hyphen = near[..near.len() - head.len()].ends_with('-');
         let head = head.to_lowercase();
-        let is_compound = after[tail.len()..].starts_with('-') && words.contains(tail);
+        let is_in_chain = (after[tail.len()..].starts_with('-') && words.contains(tail))
+            || (follows_hyphen && words.contains(&head));
+        let is_compound = is_in_chain || (PREFIXES.contains(&head.as_str()) && tail.len() > 3);
         words.contains(&format!("{head}{tail}"))
             || !(is_compound || CONJUNCTIONS.contains(&tail) || words.contains(&head) && words.contains(tail))
     }

@@ -25,7 +25,6 @@ pub(super) fn page(sheet: Sheet, fonts: &Fonts) -> Page {
     let mut open: Option<OpenLine> = None;
     for span in sheet.spans {
         if span.text.trim().is_empty() {
-            // Distiller draws a space and then steps back over it, where it means none.
             open.iter_mut().for_each(|line| line.has_space = true);
         } else if let Some(line) = open.as_mut().filter(|line| line.takes(&span, fonts)) {
             line.push(span, fonts);
@@ -36,7 +35,24 @@ pub(super) fn page(sheet: Sheet, fonts: &Fonts) -> Page {
         }
     }
     lines.extend(open.and_then(|line| line.close(sheet.number)));
+    lines.dedup_by(|line, initial| take_initial(initial, line));
     Page { number: sheet.number, width: sheet.width, height: sheet.height, lines, rules: sheet.rules }
+}
+
+/// If `initial` is a dropped capital and `line` the rest of its word, makes `initial` the whole line.
+fn take_initial(initial: &mut Line, line: &Line) -> bool {
+    let is_dropped = initial.text.len() == 1
+        && initial.text.starts_with(char::is_uppercase)
+        && initial.size > 1.9 * line.size
+        && (line.left - initial.right).abs() < line.size
+        && (0.0..initial.size).contains(&(initial.baseline - line.baseline));
+    if !is_dropped {
+        return false;
+    }
+    let mut runs = line.runs.clone();
+    runs[0].text.insert_str(0, &initial.text);
+    runs[0].left = initial.left;
+    line.part(&runs).map(|whole| *initial = whole).is_some()
 }
 
 struct OpenLine {
@@ -73,13 +89,15 @@ impl OpenLine {
         let em = self.size.max(span.size);
         let rise = (self.baseline - span.baseline) / em;
         let step = (span.left - self.right) / em;
-        let is_index = span.size < 0.85 * self.size;
+        let is_index = (0.45 * self.size..0.85 * self.size).contains(&span.size);
         // Large operators and roots hang from a baseline well above the line's.
         let is_hanging = step.abs() < 1.0
             && ((fonts[span.font].is_maths && (0.0..1.15).contains(&rise))
                 || (!self.is_settled && self.is_maths(fonts) && (-1.15..0.0).contains(&rise)));
         let is_initial = self.size > 1.9 * span.size || span.size > 1.9 * self.size;
-        let is_level = rise.abs() * em < 0.62 * if is_initial { self.size.min(span.size) } else { em };
+        let reach = if is_index && step < 1.0 { 0.8 } else { 0.62 };
+        let is_level =
+            rise.abs() * em < reach * if is_initial && !is_index { self.size.min(span.size) } else { em };
         span.is_drawn == self.is_drawn
             && (is_level || is_hanging)
             && span.left > self.left - 0.5 * em
@@ -112,6 +130,7 @@ impl OpenLine {
         }
         let gap = span.left - self.right;
         let em = self.size.min(span.size * 1.25);
+        // Distiller draws a space and then steps back over it, where it means none.
         let follows_space = gap > SPACE * em
             || (self.has_space && gap > -SPACE * em)
             || span.text.starts_with(char::is_whitespace);

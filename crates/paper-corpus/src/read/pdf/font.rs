@@ -29,7 +29,7 @@ pub(super) struct FontId(usize);
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct Font {
-    /// In lower case, without the marks of a subset.
+    /// In lower case, without the marks of a subset or a size.
     pub name: String,
     pub is_bold: bool,
     pub is_italic: bool,
@@ -46,12 +46,17 @@ impl Font {
         let name = name.split(['~', '+']).next().unwrap_or(name).to_lowercase();
         let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
         Self {
-            is_bold: has(BOLD),
+            is_bold: has(BOLD) && !name.contains("medium"),
             is_italic: has(ITALIC),
             is_monospaced: has(MONOSPACED) && !name.contains("monotype"),
             is_small_capitals: has(SMALL_CAPITALS),
             is_maths: has(MATHS),
-            name,
+            // TeX's fonts have a cut for each size, which are one face to the eye.
+            name: if ["cm", "sf", "lm"].iter().any(|start| name.starts_with(start)) {
+                name.replace(|c: char| c.is_ascii_digit(), "")
+            } else {
+                name
+            },
         }
     }
 }

@@ -1,40 +1,50 @@
 //! PDF, read from the size, weight and position of its text.
 
-#![allow(dead_code)]
-
 mod assemble;
+mod body;
+mod clutter;
+mod columns;
 mod extract;
+mod faults;
 mod font;
+mod front;
+mod glyphs;
+mod layout;
 mod line;
+mod measure;
 mod page;
+mod run_in;
 
 use std::borrow::Cow;
 use std::fs;
 use std::path::Path;
 
-use super::plain_text;
 use crate::segment::outline::Outline;
 use crate::{Error, Limits, Place, Result};
 use extract::Extractor;
+use faults::Faults;
 
-const SCAN: &str = "this PDF has no text: it is a scan, or its letters are drawn as shapes; \
-    add a text layer by OCR (`ocrmypdf scan.pdf paper.pdf`) and pass that";
-
-/// Reads a whole paper.
+/// Reads a whole paper, from `bytes` or else from the disk.
 pub(crate) fn outline(path: &Path, bytes: Option<Cow<[u8]>>, limits: &Limits) -> Result<Outline> {
     let mut extractor = Extractor::open(path, bounded(path, bytes, limits)?, limits)?;
-    let mut text = String::new();
+    let mut pages = Vec::with_capacity(extractor.pages);
     for index in 0..extractor.pages {
-        let page = assemble::page(extractor.sheet(index)?, extractor.fonts());
-        for line in page.lines.iter().filter(|line| !line.is_drawn) {
-            text.push_str(&line.text);
-            text.push('\n');
-        }
+        pages.push(assemble::page(extractor.sheet(index)?, extractor.fonts()));
     }
-    if text.is_empty() {
-        return Err(Error::invalid(Place::file(path), SCAN));
-    }
-    Ok(plain_text::outline(&text))
+    let lengths = pages.iter().map(|page| page.lines.iter().map(|line| line.text.len()).sum()).collect();
+    clutter::floats::remove_drawings(&mut pages);
+    let faults = Faults {
+        pages: extractor.pages,
+        declared_pages: extractor.declared_pages,
+        damaged: std::mem::take(&mut extractor.damaged_pages),
+        lengths,
+        legibility: glyphs::mend(&mut pages, extractor.fonts()),
+    };
+    let warnings = faults.verdict().map_err(|cause| Error::invalid(Place::file(path), cause))?;
+    let stated_title = std::mem::take(&mut extractor.stated_title);
+    let mut outline = layout::outline(pages, extractor.into_fonts(), &stated_title);
+    outline.warnings.splice(..0, warnings);
+    Ok(outline)
 }
 
 /// The file's bytes. Figures make a PDF large, so it may be as large as an archive.

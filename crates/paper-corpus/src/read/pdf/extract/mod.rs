@@ -42,7 +42,9 @@ pub(super) struct Extractor<'a> {
 }
 
 impl<'a> Extractor<'a> {
-    pub fn open(path: &'a Path, bytes: Vec<u8>, limits: &'a Limits) -> Result<Self> {
+    pub fn open(path: &'a Path, mut bytes: Vec<u8>, limits: &'a Limits) -> Result<Self> {
+        // A file's offsets count from its signature, whatever a download has left before that.
+        bytes.drain(..memchr::memmem::find(&bytes, b"%PDF-").unwrap_or(0));
         let invalid = |cause| Error::invalid(Place::file(path), cause);
         let open = || {
             let document = Document::load(bytes).map_err(|cause| match cause {

@@ -27,7 +27,7 @@ impl KnownFonts {
         let name = if span.font_name.is_empty() { &span.font } else { &span.font_name };
         let (id, scale) = self.ids.get(name).copied().unwrap_or_else(|| {
             let mut font = Font::named(name);
-            font.is_bold |= span.bold;
+            font.is_bold |= span.bold && !font.name.contains("medium");
             font.is_italic |= span.italic;
             let known = (self.fonts.add(font), type3::scale(name));
             self.ids.insert(name.clone(), known);
