@@ -78,11 +78,9 @@ fn raised_numbers_are_citations_unless_they_are_footnote_marks_or_powers() {
     let cited = |y, mark| runs(y, &[("R", "The moon moves all of the water."), ("^", mark)]);
     let note =
         text("R", 5.0, 72.0, 697.0, "1") + &text("R", 8.0, 75.0, 700.0, "A note on the rods that we used.");
-    let noted = runs(
-        300.0,
-        &[("R", "We read the rod"), ("^", "1"), ("R", " in a pool of 4 m"), ("^", "2"), ("R", ".")],
-    );
-    assert_eq!(added(&(noted.clone() + &note)), ["We read the rod in a pool of 4 <math>."]);
+    let noted =
+        runs(300.0, &[("R", "We read the rod"), ("^", "1"), ("R", " on 10"), ("^", "2"), ("R", " days.")]);
+    assert_eq!(added(&(noted.clone() + &note)), ["We read the rod on <math> days."]);
 
     let first = opening()
         + &[(300.0, "1"), (320.0, "2,3"), (340.0, "4-6"), (360.0, "7")]
@@ -95,7 +93,7 @@ fn raised_numbers_are_citations_unless_they_are_footnote_marks_or_powers() {
         ["[1]", "[2,3]", "[4-6]", "[7]"]
     );
     assert_eq!(full.sentences[1].text, "The moon moves all of the water <cite>.");
-    assert_eq!(full.sentences[5].text, "We read the rod in a pool of 4 <math>.");
+    assert_eq!(full.sentences[5].text, "We read the rod on <math> days.");
 }
 
 #[test]

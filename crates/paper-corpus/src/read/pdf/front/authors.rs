@@ -27,6 +27,8 @@ const NOT_NAMES: &[&str] = &[
     "editors", "email", "e-mail", "received", "accepted", "published", "dated", "article", "info", "report",
     "usa", "uk", "netherlands", "ai", "street", "road", "avenue", "division", "program", "learning", "systems", "networks", "equal",
     "january", "february", "september", "october", "november", "december", "supervisor", "advisor", "or", "box",
+    "tech", "inc", "corp", "gmbh", "llc", "brain", "amazon", "meta", "adobe", "intel", "apple", "samsung", "huawei",
+    "tencent", "alibaba", "baidu", "mellon", "berkeley", "independent", "technologies", "robotics", "vision",
 ];
 
 /// Text that stands by itself on a line.
@@ -35,6 +37,8 @@ struct Cell {
     /// Without its marks, and with commas where they stood.
     text: String,
     has_marks: bool,
+    /// Its line starts with a mark, as addresses do.
+    opens_with_mark: bool,
 }
 
 impl Cell {
@@ -51,12 +55,9 @@ impl Cell {
         }
         // Where the page is set by spaces, several of them stand between names.
         let text = text.replace("   ", ",").replace(|c: char| "*∗⋆†‡§¶·•|✉\u{fffd}".contains(c), ",");
-        Some(Self { line: line.part(runs)?, text, has_marks: runs.iter().any(is_mark) })
-    }
-
-    /// Addresses start with the mark that their authors end with.
-    fn opens_with_mark(&self) -> bool {
-        self.line.runs[0].shift == Shift::Raised || self.line.text.starts_with(|c: char| c.is_ascii_digit())
+        let opens_with_mark =
+            line.runs[0].shift == Shift::Raised || line.text.starts_with(|c: char| c.is_ascii_digit());
+        Some(Self { line: line.part(runs)?, text, has_marks: runs.iter().any(is_mark), opens_with_mark })
     }
 }
 
@@ -152,7 +153,7 @@ pub(super) fn is_list(line: &Line) -> bool {
 /// The names in the lines between the title and the text.
 pub(super) fn find(lines: &[&Line], fonts: &Fonts) -> Vec<String> {
     let cells: Vec<Cell> = lines.iter().flat_map(|line| cells(line)).take(MOST_CELLS).collect();
-    let is_plain = |cell: &&Cell| !cell.opens_with_mark() && !fonts[cell.line.font].is_monospaced;
+    let is_plain = |cell: &&Cell| !cell.opens_with_mark && !fonts[cell.line.font].is_monospaced;
     let is_anonymous = |cell: &Cell| cell.text.to_lowercase().contains("anonym");
     let highest =
         |a: &&Cell, b: &&Cell| (a.line.baseline / 4.0).round().total_cmp(&(b.line.baseline / 4.0).round());
@@ -171,7 +172,7 @@ pub(super) fn find(lines: &[&Line], fonts: &Fonts) -> Vec<String> {
     let mut lists: Vec<(String, &Cell)> = Vec::new();
     let mut is_names = vec![false; cells.len()];
     let has_own_style = !cells.iter().any(|cell| is_alike(cell) && is_affiliation(&cell.text));
-    for (index, cell) in cells.iter().enumerate().filter(|(_, cell)| is_alike(cell)) {
+    for (index, cell) in cells.iter().enumerate() {
         let is_over = |&above: &usize| {
             let above = &cells[above].line;
             above.overlaps(&cell.line)
@@ -179,17 +180,25 @@ pub(super) fn find(lines: &[&Line], fonts: &Fonts) -> Vec<String> {
         };
         let above = (0..index).rfind(is_over);
         let found = parts(&cell.text);
+        let is_mostly_names = 4 * found.iter().filter(|(_, is_name)| *is_name).count() >= 3 * found.len();
         let is_under_address =
             above.is_some_and(|above| !is_names[above] && !cells[above].text.contains('@'));
         let is_under_name = above.is_some_and(|above| is_names[above]);
-        // In the names' own type, "Carnegie Mellon" shows itself by having no mark where they have.
-        let is_address = cell.opens_with_mark() && !model.opens_with_mark()
-            || (!has_own_style && is_under_address)
-            || (!has_own_style && is_under_name && !found.iter().all(|(_, is_name)| *is_name));
-        if is_address || cell.line.baseline < model.line.baseline - 4.0 {
+        // A second row is often bold where the first is not, or the other way round.
+        let is_second_row = is_same_size(cell.line.size, model.line.size)
+            && cell.has_marks
+            && model.has_marks
+            && !is_under_address
+            && !found.is_empty()
+            && found.iter().all(is_full_name);
+        let is_address = (cell.opens_with_mark && !model.opens_with_mark)
+            || (!has_own_style && (is_under_address || (is_under_name && !is_mostly_names)))
+            || (is_under_name && has_acronym(&cell.text) && !has_acronym(&model.text) && found.len() < 3);
+        if !(is_alike(cell) || is_second_row) || is_address || cell.line.baseline < model.line.baseline - 4.0
+        {
             continue;
         }
-        is_names[index] = found.iter().all(|(_, is_name)| *is_name);
+        is_names[index] = is_mostly_names;
         match lists.last_mut() {
             Some((list, last)) if is_under_name && is_wrapped(last, cell) => {
                 list.extend((!list.ends_with('-')).then_some(' '));
@@ -202,6 +211,12 @@ pub(super) fn find(lines: &[&Line], fonts: &Fonts) -> Vec<String> {
     let mut seen = FxHashSet::default();
     let names = lists.iter().flat_map(|(list, cell)| names(list, std::ptr::eq(*cell, model), cell.has_marks));
     names.filter(|name| seen.insert(name.clone())).collect()
+}
+
+/// "TU Example" is a university, unless the authors write their own names so.
+fn has_acronym(text: &str) -> bool {
+    let is_acronym = |word: &str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_uppercase());
+    text.split([' ', ',']).any(|word| is_acronym(word) && !["II", "III", "IV", "IEEE"].contains(&word))
 }
 
 /// Whether a line break between these two fell inside a name.

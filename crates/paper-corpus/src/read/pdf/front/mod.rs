@@ -26,17 +26,9 @@ pub(super) struct Front {
 
 /// Takes the front matter out of a paper's lines. `stated_title` is the one in the file's properties.
 pub(super) fn take(lines: &mut Vec<Line>, stated_title: &str, measure: &Measure, fonts: &Fonts) -> Front {
-    let Some(page) = lines.first().map(|line| line.page) else { return Front::default() };
-    let first_page = lines.partition_point(|line| line.page == page);
-    let Some((place, title)) = title::find(&lines[..first_page], stated_title, measure, fonts) else {
-        return Front::default();
-    };
-    let last = lines[place.end - 1].clone();
-    // What is above the title is the journal's. A page may be drawn in any order, so that goes by position.
-    lines.retain(|line| {
-        line.page != page || line.baseline > last.baseline + 1.0 || is_beside(line, &last, measure)
-    });
-
+    let Some(first) = lines.first().map(|line| line.page) else { return Front::default() };
+    let found = take_title(lines, stated_title, measure, fonts);
+    let page = found.as_ref().map_or(first, |(_, last)| last.page);
     let front = lines.partition_point(|line| line.page < page + FRONT_PAGES);
     let introduction = lines[..front].iter().position(opens_body).unwrap_or(front);
     let prose = (0..introduction).find(|&index| opens_prose(&lines[index..], measure));
@@ -49,6 +41,10 @@ pub(super) fn take(lines: &mut Vec<Line>, stated_title: &str, measure: &Measure,
     });
     let unmarked = || prose.or((introduction < front).then_some(introduction));
     let short = || lines.iter().position(|line| measure.is_body(line) && is_wordy(line));
+    let Some((title, last)) = found else {
+        lines.drain(..label.unwrap_or(0));
+        return Front::default();
+    };
     let start = label.or_else(unmarked).or_else(short).unwrap_or(0);
 
     // Names stand between the title and the text, even if they are drawn after both.
@@ -65,6 +61,29 @@ pub(super) fn take(lines: &mut Vec<Line>, stated_title: &str, measure: &Measure,
     taken.extend(lines.extract_if(.., is_front));
     let byline: Vec<&Line> = taken.iter().filter(|line| line.page == page).collect();
     Front { title, authors: authors::find(&byline, fonts) }
+}
+
+/// Takes out the title and all that is before it. Returns it, and its last line.
+fn take_title(
+    lines: &mut Vec<Line>,
+    stated: &str,
+    measure: &Measure,
+    fonts: &Fonts,
+) -> Option<(String, Line)> {
+    let mut pages = lines.chunk_by(|above, line| above.page == line.page).take(FRONT_PAGES);
+    let (title, last) = loop {
+        let page = pages.next()?;
+        match title::find(page, stated, measure, fonts) {
+            Some((place, title)) => break (title, page[place.end - 1].clone()),
+            // Only a cover with next to nothing on it may come before the title.
+            None if page.iter().filter(|line| is_wordy(line)).count() > 3 => return None,
+            None => {}
+        }
+    };
+    // What is above the title is the journal's. A page may be drawn in any order, so that goes by position.
+    let is_after = |line: &Line| line.baseline > last.baseline + 1.0 || is_beside(line, &last, measure);
+    lines.retain(|line| line.page > last.page || (line.page == last.page && is_after(line)));
+    Some((title, last))
 }
 
 /// Whether the line is running text in a column that the title does not reach into.
