@@ -70,6 +70,20 @@ proptest! {
     }
 
     #[test]
+    fn traced_sentences_lie_in_order_in_their_source(text in any_text()) {
+        let traced = prose::traced_sentences(&text);
+        prop_assert!(traced.iter().map(|sentence| &sentence.text).eq(&prose::sentences(&text)));
+        prop_assert!(traced.is_sorted_by_key(|sentence| sentence.source.start));
+        for sentence in traced {
+            prop_assert!(text.get(sentence.source.clone()).is_some());
+            for citation in sentence.citations {
+                prop_assert!(sentence.source.start <= citation.start && citation.end <= sentence.source.end);
+                prop_assert!(text.get(citation).is_some());
+            }
+        }
+    }
+
+    #[test]
     fn author_keys_have_single_inner_spaces(name in any_text()) {
         let key = author_key(&name);
         prop_assert_eq!(key.split_whitespace().collect::<Vec<_>>().join(" "), key);

@@ -225,7 +225,7 @@ fn plain(marked: &str) -> String {
 
 /// Whether most words are in lower case, as those of names and addresses are not.
 fn is_running_text(text: &str) -> bool {
-    let words = text.split_whitespace();
+    let words = text.trim_end_matches('.').split_whitespace();
     let small = words.clone().filter(|word| word.bytes().all(|byte| byte.is_ascii_lowercase())).count();
     small >= 4 && small * 2 > words.count()
 }

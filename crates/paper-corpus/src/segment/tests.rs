@@ -65,6 +65,17 @@ fn a_closing_section_concludes_when_no_other_does() {
 }
 
 #[test]
+fn the_sciences_have_their_own_order() {
+    check(&[
+        ("Introduction|Results|Discussion|Materials and Methods|>Plots|Acknowledgements", "imcmm-"),
+        ("Summary|Introduction|Results|Discussion|>Limitations of the study|STAR Methods", "aimccm"),
+        ("Main|Results|Discussion|References|Methods|Data availability|Extended Data", "imc-m--"),
+        ("Background & Summary|Methods|Usage Notes|>References", "imm-"),
+        ("Introduction|Methods|Conclusion|References|Methods", "imc--"),
+    ]);
+}
+
+#[test]
 fn back_matter_is_dropped() {
     check(&[
         ("Introduction|Conclusion and Broader Impact|>Acknowledgement|Ethics Statement|Proofs", "ic---"),

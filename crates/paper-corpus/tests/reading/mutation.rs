@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::{SAMPLES, Scratch, citations, sample, scoring};
+use crate::{SAMPLES, Scratch, citations, full_text, jats, sample, scoring};
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
@@ -16,6 +16,7 @@ const PIECES: &[&str] = &[
     "<h2>", "</h2>", "<table>", "<!-- image -->", "<p>", "</p>", "<div>", "</div>", "<head n='1'>", "</head>",
     "<ref type='bibr'>", "</ref>", "<back/>", "&amp;", "&#0;", "&", "é", "𝛼", "\u{a0}", "\u{feff}", "\0", "Abstract",
     "References", "Figure 1: ", "Ada Example", "title", "author:", "\"id\"", "null", "1", "2021",
+    " 2 METHOD ", "**012 013** ", "\n::: {#fig-a}\n", "^[", "{.a}", "\\footnote{", " /uniFB01 ", "**Related work.** ", ".4,5 ",
 ];
 
 fn seeds() -> Vec<(&'static str, String)> {
@@ -46,12 +47,14 @@ fn seeds() -> Vec<(&'static str, String)> {
             "---\ntitle: T\nauthor:\n - A B\n---\n\n**Abstract.** One [@k].\n\n# I. Introduction\n\nTwo.\n",
         ),
     ];
+    let records = records.into_iter().chain([("a.nxml", jats::ARTICLE)]);
     let documents = SAMPLES.map(|name| (name, sample(name)));
     documents.into_iter().chain(records.map(|(name, text)| (name, text.to_owned()))).collect()
 }
 
 /// Reading ends, and every error names the file.
 fn survives(name: &str, bytes: &[u8]) -> Result<(), TestCaseError> {
+    full_text::assert_consistent(name, bytes);
     let scratch = Scratch::new();
     let path = scratch.write(name, bytes);
     let found: Vec<_> = Reader::default().read(&path).collect();

@@ -23,9 +23,10 @@ const NAMED_BY_LETTER: &[&str] = &[
     "axis", "axes", "cell", "cells", "chromosome", "chromosomes", "group", "lymphocytes", "option", "package", "panel",
     "part", "phase", "plan", "protein", "proteins", "software", "test", "type", "vitamin",
 ];
-/// Units and names of two letters that look like a variable with its index.
-const NOT_VARIABLES: &[&str] =
-    &["v1", "v2", "v3", "ii", "vi", "ft", "wt", "mt", "kt", "hi", "m2", "m3", "nt", "ct"];
+/// Versions and numerals that look like a variable with its index.
+const NOT_VARIABLES: &[&str] = &["v1", "v2", "v3", "ii"];
+/// Units that do so, after a number.
+const UNITS: &[&str] = &["ft", "wt", "mt", "kt", "m2", "m3", "nt"];
 /// What "µ" stands before in a unit.
 const MICRO_UNITS: &[&str] =
     &["m", "M", "l", "L", "g", "s", "mol", "A", "V", "W", "F", "S", "Ci", "m2", "m3"];
@@ -197,7 +198,8 @@ fn classify(core: &str, before: &str, after: &str) -> Kind {
         [letter] if letter.is_ascii_alphabetic() && core.ends_with(')') => Kind::Operand,
         [letter] if letter.is_ascii_alphabetic() && is_variable(letter, before, after) => Kind::Symbol,
         [_, _] if is_listed(SHORT_WORDS, bare) => Kind::Word,
-        [b'x', b'i'] if core.starts_with('(') && core.ends_with(')') => Kind::Word,
+        [b'v' | b'x', b'i'] if core.ends_with(')') && (core.starts_with('(') || !after.starts_with(['.', ','])) => Kind::Word,
+        [_, _] if UNITS.contains(&bare) && before.trim_end().ends_with(|c: char| c.is_ascii_digit()) => Kind::Word,
         [b'b'..=b'z', b'0'..=b'9' | b'i' | b'j' | b'k' | b't'] if !NOT_VARIABLES.contains(&bare) => {
             Kind::Symbol
         }

@@ -135,6 +135,7 @@ fn choose_unnumbered(found: &[Found], is_chosen: &mut [bool], mut is_sick: bool)
     };
     let mut has_abstract = has(Section::Abstract);
     let mut has_introduction = has(Section::Introduction);
+    let has_related_work = has(Section::RelatedWork);
     let has_conclusion = has(Section::Conclusion);
     // The parts of a structured abstract are no sections.
     let mut in_body = false;
@@ -151,6 +152,7 @@ fn choose_unnumbered(found: &[Found], is_chosen: &mut [bool], mut is_sick: bool)
                     Some(Role::Names(Section::Abstract)) => !in_body && !has_abstract,
                     Some(Role::Names(Section::Introduction)) => !in_body && !has_introduction,
                     Some(Role::Names(Section::Conclusion)) => in_body && is_in_tail && !has_conclusion,
+                    Some(Role::Names(Section::RelatedWork)) => in_body && is_sick && !has_related_work,
                     Some(Role::Drop(DropReason::FrontMatter)) => false,
                     Some(Role::Drop(_)) => in_body && is_in_tail,
                     Some(Role::Caveats) => in_body && is_in_tail && is_sick && candidate.ends_line,

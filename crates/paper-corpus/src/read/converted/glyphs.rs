@@ -1,7 +1,6 @@
 //! What converters write for a glyph or a page that they could not read.
 
 use super::piece::Piece;
-use super::shape::is_function_word;
 use crate::segment::outline::Outline;
 
 /// Glyphs' names, as Docling leaves them, and the letters that they stand for.
@@ -97,7 +96,7 @@ fn with_ligatures(text: &str) -> String {
         let next = words.peek().copied().unwrap_or("");
         let tail = next.split(|c: char| !c.is_alphabetic()).next().unwrap_or("");
         let named = LIGATURES.iter().find(|(name, _)| *name == word);
-        let loose = LOOSE.iter().find(|(name, _)| *name == word && is_broken_word(word, &mended, tail));
+        let loose = LOOSE.iter().find(|(name, _)| *name == word && is_broken_word(word, tail));
         let Some((_, letters)) = named.or(loose) else {
             mended.extend((!std::mem::take(&mut is_glued)).then_some(' '));
             let spelled = |word: String, (name, letters): &(&str, &str)| word.replace(name, letters);
@@ -126,13 +125,15 @@ fn last_word(text: &str) -> &str {
 }
 
 /// Plain letters may as well be a formula's "fi", so only what goes on like a word counts.
-fn is_broken_word(ligature: &str, before: &str, tail: &str) -> bool {
-    const ENDINGS: [&str; 10] = ["c", "ed", "er", "es", "ect", "ici", "ort", "us", "ne", "lia"];
-    let is_small = tail.starts_with(char::is_lowercase);
-    let is_inside = !last_word(before).is_empty() && ENDINGS.iter().any(|ending| tail.starts_with(ending));
-    let is_known =
-        has_stem(&format!("{ligature}{tail}")) || is_inside && !is_function_word(last_word(before));
-    !ligature.is_ascii() || is_small && !is_function_word(tail) && is_known
+fn is_broken_word(ligature: &str, tail: &str) -> bool {
+    #[rustfmt::skip]
+    const RESTS: &[&str] = &[
+        "fication", "ficant", "ficien", "ficial", "fficien", "fficult", "ffinit", "ffiliat", "ffect", "ffer", "ffort",
+        "ffus", "fied", "fier", "fies", "final", "find", "fine", "fini", "field", "figur", "file", "filt", "first", "firm",
+        "five", "fixed", "flect", "flex", "flict", "flow", "flu",
+    ];
+    let rest = format!("{ligature}{tail}");
+    !ligature.is_ascii() || rest == "fic" || RESTS.iter().any(|start| rest.starts_with(start))
 }
 
 fn has_stem(word: &str) -> bool {

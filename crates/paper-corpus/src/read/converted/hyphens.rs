@@ -44,8 +44,11 @@ impl<'a> Hyphens<'a> {
     /// A paragraph on one line, with the words mended that its lines, or its former lines, broke: "equip- ment".
     pub fn mend(&self, text: &str) -> String {
         let mut mended = String::with_capacity(text.len());
-        for part in text.lines().flat_map(|line| line.split_inclusive("- ")).map(str::trim) {
-            if !mended.is_empty() && !part.is_empty() {
+        let parts = text.lines().flat_map(|line| line.split_inclusive("- ").map(str::trim).enumerate());
+        for (index, part) in parts.filter(|(_, part)| !part.is_empty()) {
+            if index > 0 && !part.starts_with(char::is_lowercase) {
+                mended.push(' ');
+            } else if !mended.is_empty() {
                 self.prepare(&mut mended, part);
             }
             mended.push_str(part);

@@ -3,7 +3,7 @@
 /// A letter beside one of these is a label: "vitamin D", "T cells".
 #[rustfmt::skip]
 const LABELLED: &[&str] = &[
-    "allele", "antigen", "arm", "axes", "axis", "band", "buffer", "category", "cell", "cells", "chain", "channel",
+    "allele", "antigen", "arm", "axes", "axis", "band", "cell", "cells", "chain", "channel",
     "chromosome", "chromosomes", "clade", "cohort", "complex", "compound", "condition", "cyclin", "cytochrome", "drug",
     "experiment", "factor", "grade", "group", "hepatitis", "influenza", "immunoglobulin", "kinase", "lineage",
     "lymphocytes", "option", "panel", "part", "phase", "plan", "plot", "protein", "proteins", "site", "solution",

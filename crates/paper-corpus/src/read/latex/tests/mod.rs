@@ -1,7 +1,6 @@
 //! Expected values are what LaTeX typesets, worked out by hand.
 
 mod authors;
-mod expectations;
 mod files;
 mod prose;
 mod robustness;

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use paper_corpus::{Reader, Section};
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
-
-use crate::{Reader, Section};
 
 #[derive(Deserialize)]
 struct Expected {
@@ -16,6 +15,9 @@ struct Expected {
     contains: BTreeMap<Section, Vec<String>>,
     empty: Vec<Section>,
     absent: Vec<String>,
+    /// Each must come out as exactly one sentence.
+    #[serde(default)]
+    sentences: Vec<String>,
 }
 
 /// The words in lower case, each between spaces.
@@ -29,7 +31,9 @@ fn words(text: &str) -> String {
 fn checks(folder: &Path) -> Vec<(String, bool)> {
     let expected: Expected =
         serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
-    let paper = Reader::default().read_paper(folder).unwrap().paper;
+    // A paper that is no LaTeX project is one file.
+    let file = ["paper.md", "paper.txt", "paper.xml"].map(|name| folder.join(name)).into_iter().find(|path| path.exists());
+    let paper = Reader::default().read_paper(file.as_deref().unwrap_or(folder)).unwrap().paper;
     let texts: BTreeMap<_, _> =
         Section::BODY.map(|section| (section, words(&paper.section(section).join(" ")))).into();
     let mut checks =
@@ -47,6 +51,10 @@ fn checks(folder: &Path) -> Vec<(String, bool)> {
     }
     checks
         .extend(expected.empty.iter().map(|section| (format!("{section} is empty"), texts[section] == " ")));
+    for wanted in &expected.sentences {
+        let mut sentences = Section::BODY.iter().flat_map(|&section| paper.section(section));
+        checks.push((format!("{wanted:?} is one sentence"), sentences.any(|text| words(text) == words(wanted))));
+    }
     for phrase in &expected.absent {
         checks.push((
             format!("{phrase:?} is absent"),
@@ -69,13 +77,18 @@ fn assert_share(papers: &Path, at_least: f64) {
 }
 
 #[test]
-fn the_small_cases_hold() {
+fn the_small_latex_projects_hold() {
     assert_share(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/latex"), 1.0);
 }
 
 #[test]
+fn the_cases_of_journals_and_converters_hold() {
+    assert_share(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/reading"), 1.0);
+}
+
+#[test]
 #[ignore = "needs PAPERLENS_LATEX"]
-fn real_papers_hold() {
+fn real_latex_papers_hold() {
     let projects = PathBuf::from(std::env::var_os("PAPERLENS_LATEX").expect("PAPERLENS_LATEX is not set"));
     assert_share(&projects, 0.97);
 }
