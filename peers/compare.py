@@ -140,10 +140,10 @@ def print_floor(turns: list[tuple[Result, Result]]) -> None:
     floor = 1e3 * turns[0][0]["forward_backward_flop"] / rate
     times = [ours["forward_backward_ms"] for ours, _ in turns]
     median = statistics.median(times)
+    print(f"\nA large product runs at {rate / 1e9:,.0f} GFLOP/s.")
+    print(f"The standard batch with backward has a floor of {floor:.3g} ms, and takes us {median:.3g} ms.")
     print(
-        f"\nA large product runs at {rate / 1e9:,.0f} GFLOP/s, so the floor of the standard batch with backward is "
-        f"{floor:.3g} ms.\nOurs takes {median:.3g} ms, and reaches {floor / median:.0%} of the floor "
-        f"({floor / max(times):.0%} to {floor / min(times):.0%})."
+        f"That is {floor / median:.0%} of the floor ({floor / max(times):.0%} to {floor / min(times):.0%})."
     )
 
 

@@ -120,7 +120,7 @@ def median_ms(run: Callable[[], None], repeats: int) -> float:
 
 
 def product_rate(device: str) -> float:
-    """Operations a second in a large product. It is the best of any run and library, since it is to be a floor."""
+    """Operations a second in a large product: the best of any run and library, since it sets a floor."""
     size = 2048 if device == "cpu" else 8192
     left, right = torch.randn(size, size, device=device), torch.randn(size, size, device=device)
     out = torch.empty_like(left)

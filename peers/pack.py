@@ -2,7 +2,7 @@
 
     python3 peers/pack.py OUT.tar.xz [CORPUS.jsonl ...] [--features wgpu] [--papers N]
 
-That machine needs this one's platform, a C library at least as new, and a Python with PyTorch. It needs no Rust.
+That machine needs this one's platform, a C library at least as new, and a Python with PyTorch.
 """
 
 import argparse

@@ -143,7 +143,7 @@ pub fn check(gpu: &Device, cpu: &Device) -> Outcome {
     assert!(learned, "the model has not learned its examples: {expected:?}");
 
     let trained = train(gpu, &folder.path().join("gpu"), false)?.log_odds();
-    assert_ran(&["run_forward", "run_backward", "add_taps", "attend", "score_gradient", "sum_losses"]);
+    assert_ran(&["run_forward", "run_backward", "add_taps", "attend", "through_attention", "sum_losses"]);
     assert_agree("the Learner on the GPU and on the CPU", &trained, &expected);
     let checkpointed = train(gpu, &folder.path().join("checkpointing"), true)?.log_odds();
     assert_agree("the Learner with gradient checkpointing and without", &checkpointed, &expected);

@@ -9,6 +9,7 @@
 #![allow(unsafe_code, reason = "kernels are launched without bounds checks")]
 #![allow(clippy::too_many_arguments, reason = "a kernel takes each buffer and size as an argument")]
 #![allow(clippy::needless_range_loop, reason = "a kernel has no iterators")]
+#![allow(clippy::manual_checked_ops, reason = "a kernel has no `Option`")]
 
 mod acnn;
 mod adam;
