@@ -9,6 +9,7 @@ use super::xml::{self, Element, Node, split_link};
 use crate::placeholder::{LINK, MATH, REFERENCE};
 use crate::segment::bibliography::{Entry, year_in};
 use crate::segment::outline::{Cited, Outline};
+use crate::segment::{marks, names_methods};
 use crate::{Limits, Result};
 
 /// Elements whose text no section holds.
@@ -22,6 +23,7 @@ const PARAGRAPHS: &[&str] = &["p", "item", "ab"];
 /// The headings that GROBID's divisions of the back matter stand for.
 const STATEMENTS: [(&str, &str); 3] =
     [("acknowledgement", "Acknowledgements"), ("funding", "Funding"), ("availability", "Availability")];
+const LONGEST_INDENT: usize = 256;
 
 #[derive(Default)]
 struct Walker {
@@ -62,9 +64,7 @@ pub(crate) fn outline(text: &str, path: &Path, limits: &Limits) -> Result<Outlin
             walker.pieces.drain(..).filter(Piece::is_text).map(|piece| piece.text).collect();
     }
     for part in text.into_iter().flat_map(Element::children).filter(|part| part.name != "front") {
-        walker.pieces.extend((part.name == "back").then(|| Piece::new(Kind::Appendix, "")));
-        walker.element(part, 0, false);
-        walker.flush();
+        if part.name == "back" { walker.back(part) } else { walker.block(part, 0) }
     }
     let lists = text.map(|text| text.find_all(&["listbibl"])).unwrap_or_default();
     known.bibliography =
@@ -97,6 +97,20 @@ fn entry(work: &Element) -> Entry {
 }
 
 impl Walker {
+    /// Methods that a journal prints after the references are in GROBID's annex.
+    fn back(&mut self, back: &Element) {
+        let has_methods = self.pieces.iter().any(|piece| piece.is_heading() && names_methods(&piece.text));
+        let is_methods = |part: &&Element| {
+            !has_methods && part.find("head").is_some_and(|head| names_methods(&head.text()))
+        };
+        back.children().filter(is_methods).for_each(|methods| self.element(methods, 0, false));
+        for part in back.children().filter(|part| !is_methods(part)) {
+            self.pieces.push(Piece::new(Kind::Appendix, ""));
+            self.element(part, 0, false);
+            self.flush();
+        }
+    }
+
     /// `depth` counts the `div`s that are open.
     fn element(&mut self, element: &Element, depth: u8, in_paragraph: bool) {
         match element.name.as_str() {
@@ -119,8 +133,6 @@ impl Walker {
                 let kind = element.attribute("type");
                 if let Some((_, heading)) = STATEMENTS.iter().find(|(known, _)| *known == kind) {
                     self.heading(1, heading.to_string());
-                } else if kind == "annex" {
-                    self.pieces.push(Piece::new(Kind::Appendix, ""));
                 }
                 // The division of the annex only wraps those of its sections.
                 self.block(element, depth.saturating_add((kind != "annex").into()));
@@ -161,10 +173,10 @@ impl Walker {
         else {
             return;
         };
-        if self.text.trim_start().is_empty() {
+        if self.text.len() < LONGEST_INDENT && self.text.trim_start().is_empty() {
             self.page = Some(page);
         } else {
-            self.text.push_str(&crate::segment::marks::page(page));
+            self.text.push_str(&marks::page(page));
         }
     }
 

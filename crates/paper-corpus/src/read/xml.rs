@@ -9,6 +9,9 @@ use quick_xml::events::{BytesStart, Event};
 
 use crate::{Error, Limits, Place, Result};
 
+/// The tree is walked by recursion, so no setting may let it be deeper.
+const DEEPEST: usize = 512;
+
 pub(super) enum Node<'a> {
     Text(Cow<'a, str>),
     Element(Element<'a>),
@@ -36,6 +39,7 @@ pub(super) fn parse<'a>(
         let before = &text.as_bytes()[..text.len().min(offset as usize)];
         Place::line(path, 1 + memchr::memchr_iter(b'\n', before).count())
     };
+    let deepest = limits.group_depth.min(DEEPEST);
     let mut outer = Vec::new();
     let mut open = Element::new(BytesStart::new(""));
     let mut warning = None;
@@ -44,9 +48,9 @@ pub(super) fn parse<'a>(
             Error::invalid(place(reader.error_position()), format!("malformed XML: {cause}"))
         })?;
         match event {
-            Event::Start(_) if outer.len() >= limits.group_depth => {
+            Event::Start(_) if outer.len() >= deepest => {
                 let place = place(reader.buffer_position());
-                return Err(Error::Limit { place, name: "group_depth", value: limits.group_depth });
+                return Err(Error::Limit { place, name: "group_depth", value: deepest });
             }
             Event::Start(tag) => outer.push(std::mem::replace(&mut open, Element::new(tag))),
             Event::End(_) => {

@@ -88,7 +88,7 @@ fn by_own_words(body: &[Block], rules: &HeadingRules) -> Vec<Node> {
                 Some(Role::Names(Section::Abstract) | Role::Drop(DropReason::FrontMatter))
             );
             node.level >= *level
-                || (is_front && role == Some(Role::Names(Section::Introduction)))
+                || (is_front && matches!(role, Some(Role::Names(Section::Introduction | Section::Abstract))))
                 || node.placement == Some(REFERENCES)
         };
         while open.pop_if(|&mut last| leaves(&nodes[last])).is_some() {}

@@ -1,6 +1,8 @@
 //! What a heading's words say about its section.
 
-use super::DropReason;
+use std::borrow::Cow;
+
+use super::drop_reason::DropReason;
 use crate::{Section, tokens};
 
 /// What a heading means by itself. Its place in the paper decides the rest.
@@ -43,7 +45,7 @@ const PATTERNS: &[(Role, &[&str])] = &[
         "review of prior work", "review of previous work", "state of art", "relation* to prior work",
         "relation* to previous work", "relation* to existing work", "relation* to work",
         "relation* with prior work", "relation* with previous work", "connection to prior work",
-        "connection to previous work", "connection to existing work", "background work",
+        "connection to previous work", "connection to existing work", "background work", "relatedwork",
     ]),
     (Role::Drop(DropReason::Acknowledgements), &[
         "ackn*", "ackow*", "aknow*", "acnow*", "acknowledg* of *", "author acknowledg*", "funding acknowledg*", "thank",
@@ -78,11 +80,11 @@ const PATTERNS: &[(Role, &[&str])] = &[
         "online content", "reporting summary", "peer review *", "abbreviation", "list of abbreviation",
         "data sharing *", "data accessibility *", "data access statement", "authorship *", "author * contribution *",
         "role of funding source", "financial disclosure *", "grant support", "contributor", "contributor information",
-        "open access", "use of large language model *", "use of llm *", "llm usage *",
+        "author detail", "use of large language model *", "use of llm *", "llm usage *",
     ]),
     (Role::Drop(DropReason::FrontMatter), &[
         "keyword *", "key word", "index term", "ccs concept", "acm reference format", "content",
-        "table of content", "highlight", "graphical abstract", "list of figure", "list of table", "article info",
+        "table of content", "highlight", "graphical abstract", "list of figure", "list of table", "article info", "articleinfo",
         "article information", "article history", "author summary", "significance statement", "plain language summary",
         "lay summary", "simple summary", "key point", "elife digest", "subject term",
     ]),
@@ -138,6 +140,7 @@ impl HeadingRules {
 
     pub(crate) fn role(&self, heading: &str) -> Option<Role> {
         let heading = &heading[..heading.floor_char_boundary(LONGEST_HEADING)];
+        let heading = &*closed_up(heading);
         let whole = words(heading);
         let pieces: Vec<_> = heading.split([',', ':', ';', '&', '/', '—', '–', '(']).map(words).collect();
         let parts = pieces.iter().flat_map(|piece| piece.split(|word| word == "and"));
@@ -193,11 +196,21 @@ pub(crate) fn names_methods(heading: &str) -> bool {
 /// Bytes of a heading that are read.
 const LONGEST_HEADING: usize = 200;
 
+/// "A B S T R A C T" and "a r t i c l e i n f o", as spaced type comes out of a PDF.
+fn closed_up(heading: &str) -> Cow<'_, str> {
+    let is_letters = |piece: &str| piece.len() <= 2 && piece.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_spaced = heading.len() > 10 && heading.split_whitespace().all(is_letters);
+    if is_spaced { heading.replace(' ', "").into() } else { heading.into() }
+}
+
 fn words(text: &str) -> Vec<String> {
     let kept = tokens(text).filter(|token| !FILLERS.contains(&&*token.text) && !token.text.starts_with('<'));
-    let singular =
-        |word: &str| word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word).to_owned();
-    kept.map(|token| singular(&token.text)).collect()
+    kept.map(|token| singular(&token.text).to_owned()).collect()
+}
+
+/// It takes the "s" off "previous" too, so patterns must go through it as headings do.
+fn singular(word: &str) -> &str {
+    word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word)
 }
 
 fn without_number(words: &[String]) -> &[String] {
@@ -209,8 +222,10 @@ fn without_number(words: &[String]) -> &[String] {
 fn row(words: &[String]) -> Option<usize> {
     static SPLIT: std::sync::LazyLock<Vec<(usize, Vec<&str>)>> = std::sync::LazyLock::new(|| {
         let rows = PATTERNS.iter().enumerate();
-        rows.flat_map(|(row, (_, patterns))| patterns.iter().map(move |p| (row, p.split(' ').collect())))
-            .collect()
+        rows.flat_map(|(row, (_, patterns))| {
+            patterns.iter().map(move |p| (row, p.split(' ').map(singular).collect()))
+        })
+        .collect()
     });
     SPLIT.iter().find(|(_, pattern)| matches(pattern, words)).map(|(row, _)| *row)
 }

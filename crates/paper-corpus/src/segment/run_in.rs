@@ -43,6 +43,9 @@ pub(crate) fn promote(body: Vec<Block>, rules: &HeadingRules) -> Vec<Block> {
         .filter(|_| !has(Section::Introduction));
     let is_plain_letter =
         letter.is_some_and(|start| labels[start].as_ref().is_some_and(|label| !label.is_styled));
+    let conclusion =
+        roles[..end].iter().rposition(|role| *role == Some(Some(Role::Names(Section::Conclusion))));
+    let conclusion = conclusion.unwrap_or(end);
     let may_conclude = !has(Section::Conclusion);
     let is_top =
         |&index: &usize| is_section(&roles[index]) && matches!(body[index], Block::Heading { level: 1, .. });
@@ -63,6 +66,7 @@ pub(crate) fn promote(body: Vec<Block>, rules: &HeadingRules) -> Vec<Block> {
             _ if index < first_section => false,
             Some(Role::Names(Section::RelatedWork)) => true,
             Some(Role::Names(Section::Conclusion)) if may_conclude && index > last_section => true,
+            Some(Role::Drop(DropReason::Appendix | DropReason::References)) if index > conclusion => true,
             _ => is_open && label.is_styled,
         });
         let Some(Label { words, rest, role, .. }) = label else {
@@ -104,7 +108,8 @@ fn label(block: &Block, rules: &HeadingRules) -> Option<Label> {
     let (page, text) = marks::split_page(marked);
     let near = &text[..text.floor_char_boundary(LONGEST_LABEL)];
     let lead = near.find(marks::LEAD);
-    let end = lead.or_else(|| near.find(['.', ':', '—']))?;
+    let end =
+        lead.or_else(|| near.find(['.', ':', '—'])).or((near.len() == text.len()).then_some(text.len()))?;
     let words = text[..end].trim_end_matches(PUNCTUATION).trim_end().trim_end_matches(PUNCTUATION);
     let rest =
         text[words.len()..].trim_start_matches(|c| PUNCTUATION.contains(&c) || c == ' ' || c == marks::LEAD);
@@ -141,5 +146,5 @@ fn is_name(words: &str) -> bool {
 }
 
 fn is_sentence_after(joint: &str, rest: &str) -> bool {
-    joint != "." && rest.starts_with(|c: char| c.is_uppercase() || c == '<')
+    joint.is_empty() || joint != "." && rest.starts_with(|c: char| c.is_uppercase() || c == '<')
 }

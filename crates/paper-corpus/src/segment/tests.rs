@@ -39,6 +39,7 @@ fn headings_name_their_sections() {
         ("Introduction|Background & Related Work|Counting Related Species|Abstract Machines", "irmm"),
         ("Motivation|Overview|Summary Statistics", "imm"),
         ("Background|Introduction", "mi"),
+        ("Introduction|Previous Work|Relation to previous work", "irr"),
     ]);
 }
 

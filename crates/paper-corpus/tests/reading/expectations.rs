@@ -32,7 +32,10 @@ fn checks(folder: &Path) -> Vec<(String, bool)> {
     let expected: Expected =
         serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
     // A paper that is no LaTeX project is one file.
-    let file = ["paper.md", "paper.txt", "paper.xml"].map(|name| folder.join(name)).into_iter().find(|path| path.exists());
+    let file = ["paper.md", "paper.txt", "paper.xml"]
+        .map(|name| folder.join(name))
+        .into_iter()
+        .find(|path| path.exists());
     let paper = Reader::default().read_paper(file.as_deref().unwrap_or(folder)).unwrap().paper;
     let texts: BTreeMap<_, _> =
         Section::BODY.map(|section| (section, words(&paper.section(section).join(" ")))).into();
@@ -53,7 +56,10 @@ fn checks(folder: &Path) -> Vec<(String, bool)> {
         .extend(expected.empty.iter().map(|section| (format!("{section} is empty"), texts[section] == " ")));
     for wanted in &expected.sentences {
         let mut sentences = Section::BODY.iter().flat_map(|&section| paper.section(section));
-        checks.push((format!("{wanted:?} is one sentence"), sentences.any(|text| words(text) == words(wanted))));
+        checks.push((
+            format!("{wanted:?} is one sentence"),
+            sentences.any(|text| words(text) == words(wanted)),
+        ));
     }
     for phrase in &expected.absent {
         checks.push((

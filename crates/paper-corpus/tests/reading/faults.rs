@@ -28,14 +28,23 @@ fn notices_go_and_prose_about_them_stays() {
         "Index Terms—gulls, piers",
         "KEY WORDS gulls · piers",
     ];
-    let prose = ["Copyright law has covered maps since 1790.", "Received signals fell sharply during 2020.", "Keywords are chosen by hand."];
+    let prose = [
+        "Copyright law has covered maps since 1790.",
+        "Received signals fell sharply during 2020.",
+        "Keywords are chosen by hand.",
+    ];
     for name in ["a.md", "a.txt"] {
         let marks = if name == "a.md" { "## " } else { "" };
         let read = |text: &str| {
-            paper(name, format!("Gulls\n\n{marks}1 Introduction\n\nGulls gather.\n\n{text}\n\nThey feed.\n")).introduction
+            paper(name, format!("Gulls\n\n{marks}1 Introduction\n\nGulls gather.\n\n{text}\n\nThey feed.\n"))
+                .introduction
         };
-        notices.into_iter().for_each(|text| assert_eq!(read(text), ["Gulls gather.", "They feed."], "{name}"));
-        prose.into_iter().for_each(|text| assert_eq!(read(text), ["Gulls gather.", text, "They feed."], "{name}"));
+        notices
+            .into_iter()
+            .for_each(|text| assert_eq!(read(text), ["Gulls gather.", "They feed."], "{name}"));
+        prose
+            .into_iter()
+            .for_each(|text| assert_eq!(read(text), ["Gulls gather.", text, "They feed."], "{name}"));
     }
     let source = "# Gulls\n\n## Abstract\n\nWe count. Keywords: gulls; piers\n\n**Keywords:**\n\ngulls, piers\n\n## 1 Introduction\n\nThey gather.";
     assert_eq!(body("a.md", source), "We count./They gather.///");
@@ -43,12 +52,25 @@ fn notices_go_and_prose_about_them_stays() {
 
 #[test]
 fn a_journals_labels_are_no_title() {
-    for above in ["# RESEARCH ARTICLE\n\n# Open Access", "# Journal of Gull Studies", "Article\n\nhttps://doi.org/10.1000/1", "# Seabirds"] {
-        let read = paper("a.md", with_front(&format!("{above}\n\n# Counting the Gulls of a Pier\n\nAda Example")));
-        assert_eq!((read.title.as_str(), read.authors.join("|")), ("Counting the Gulls of a Pier", "Ada Example".into()), "{above}");
+    for above in [
+        "# RESEARCH ARTICLE\n\n# Open Access",
+        "# Journal of Gull Studies",
+        "Article\n\nhttps://doi.org/10.1000/1",
+        "# Seabirds",
+    ] {
+        let read =
+            paper("a.md", with_front(&format!("{above}\n\n# Counting the Gulls of a Pier\n\nAda Example")));
+        assert_eq!(
+            (read.title.as_str(), read.authors.join("|")),
+            ("Counting the Gulls of a Pier", "Ada Example".into()),
+            "{above}"
+        );
     }
     assert_eq!(paper("a.md", with_front("# Open Science\n\nAda Example")).title, "Open Science");
-    assert_eq!(paper("a.txt", "OPEN\nCounting Gulls\nAda Example\nAbstract\nWe count.").title, "Counting Gulls");
+    assert_eq!(
+        paper("a.txt", "OPEN\nCounting Gulls\nAda Example\nAbstract\nWe count.").title,
+        "Counting Gulls"
+    );
 }
 
 #[test]
@@ -62,7 +84,11 @@ fn authors_are_told_from_what_shares_their_line() {
         "Ada $\\mathbf { E x a m p l e } ^ { 1 }$ , Bo van Sample $^ { 2 }$\n\n1 Harbour University",
         "Ada Example\n\nBo van Sample\n\nGarden Valley University\n\nNew York, USA\n\nPier Town Research Institute",
     ] {
-        assert_eq!(paper("a.md", with_front(&format!("# Gulls\n\n{front}"))).authors, ["Ada Example", "Bo van Sample"], "{front}");
+        assert_eq!(
+            paper("a.md", with_front(&format!("# Gulls\n\n{front}"))).authors,
+            ["Ada Example", "Bo van Sample"],
+            "{front}"
+        );
     }
 }
 
@@ -70,8 +96,22 @@ fn authors_are_told_from_what_shares_their_line() {
 fn headings_are_dug_out_of_paragraphs() {
     const EXPECTED: &str = "We count./Gulls gather.|See Section <ref> METHOD for more./Others looked./LLM agents add.|We mark./Many came.";
     for headings in [
-        ["1 INTRODUCTION", "2 RELATED WORK", "3 COUNTING BY NIGHT", "3.1 MARKS", "4 CONCLUSION AND FUTURE WORK", "REFERENCES"],
-        ["1. Introduction", "2. Related Work", "**3. Counting by night**", "**3.1. Marks**", "4. Conclusions", "References"],
+        [
+            "1 INTRODUCTION",
+            "2 RELATED WORK",
+            "3 COUNTING BY NIGHT",
+            "3.1 MARKS",
+            "4 CONCLUSION AND FUTURE WORK",
+            "REFERENCES",
+        ],
+        [
+            "1. Introduction",
+            "2. Related Work",
+            "**3. Counting by night**",
+            "**3.1. Marks**",
+            "4. Conclusions",
+            "References",
+        ],
         ["I. INTRODUCTION", "II. RELATED WORK", "III. COUNTING", "", "IV. CONCLUSION", "REFERENCES"],
         ["INTRODUCTION", "RELATED WORK", "COUNTING BY NIGHT", "", "CONCLUSION", "REFERENCES"],
     ] {
@@ -83,7 +123,8 @@ fn headings_are_dug_out_of_paragraphs() {
         assert_eq!(body("a.md", &source), EXPECTED, "{opening}");
     }
     let filler = "Gulls gather on the pier. ".repeat(12);
-    let read = paper("a.txt", format!("Gulls\nABSTRACT We count. 1 INTRODUCTION {filler}2 CONCLUSION Many came.\n"));
+    let read =
+        paper("a.txt", format!("Gulls\nABSTRACT We count. 1 INTRODUCTION {filler}2 CONCLUSION Many came.\n"));
     assert_eq!((read.title.as_str(), read.introduction.len(), read.conclusion.len()), ("Gulls", 12, 1));
 }
 
@@ -113,16 +154,29 @@ fn a_submission_loses_its_bold_numbers_and_its_second_copies() {
 fn a_label_lasts_until_the_next() {
     let source = "# Gulls\n\n## Introduction\n\nThey gather.\n\n**Prior work.** Others looked.\n\nFew counted.\n\n\
         **Our part.** We count.\n\n## Results\n\n**Setup.** We add.\n\n*Conclusion.*—Many came.\n";
-    assert_eq!(body("a.md", source), "/They gather.|We count./Others looked.|Few counted./Setup.|We add./Many came.");
+    assert_eq!(
+        body("a.md", source),
+        "/They gather.|We count./Others looked.|Few counted./Setup.|We add./Many came."
+    );
 }
 
 #[test]
 fn ligatures_are_spelled_and_losses_are_named() {
     let text = "The e /uniFB00 ect of in /uniFB02 uenza on a /uniFB01 eld is de /uniFB01 ned by a cuto /uniFB00 value, signi fi cantly.";
-    let source = with_front("# Gulls") + "\n" + text + "\n\n[MISSING_PAGE_FAIL:4]\n\n" + &"GLYPH&lt;28&gt; ".repeat(20);
+    let source = with_front("# Gulls")
+        + "\n"
+        + text
+        + "\n\n[MISSING_PAGE_FAIL:4]\n\n"
+        + &"GLYPH&lt;28&gt; ".repeat(20);
     let read = segmented("a.md", source);
-    assert_eq!(read.paper.introduction[1..], ["The effect of influenza on a field is defined by a cutoff value, significantly."]);
-    let expected = ["the converter could not read 1 of the pages (4)", "the converter could not read 20 glyphs, which were left out"];
+    assert_eq!(
+        read.paper.introduction[1..],
+        ["The effect of influenza on a field is defined by a cutoff value, significantly."]
+    );
+    let expected = [
+        "the converter could not read 1 of the pages (4)",
+        "the converter could not read 20 glyphs, which were left out",
+    ];
     assert_eq!(read.warnings[..2], expected);
 }
 
@@ -131,7 +185,10 @@ fn a_body_with_no_heading_earns_a_warning() {
     let paragraph = "Gulls gather on the pier. ".repeat(20) + "\n\n";
     let read = segmented("a.md", format!("# Gulls\n\n## Abstract\n\n{}", paragraph.repeat(8)));
     assert_eq!([read.paper.r#abstract.len(), read.paper.methods.len()], [20, 140]);
-    assert_eq!(read.warnings[0], "no heading ends the abstract, so what follows its opening counts as methods");
+    assert_eq!(
+        read.warnings[0],
+        "no heading ends the abstract, so what follows its opening counts as methods"
+    );
     let read = segmented("a.txt", format!("Gulls\n\n{paragraph}"));
     assert!(read.warnings[0].starts_with("no section heading was found"));
 }
@@ -184,8 +241,14 @@ They bite \citep[p. 2]{a}.
 No.
 "#;
     let read = paper("a.md", source);
-    assert_eq!((read.title.as_str(), read.authors.join("|")), ("Counting Larus", "Ada Example|Bo Sample".into()));
-    assert_eq!(body("a.md", source), "/<cite> saw <math> gulls in May (Figure <ref>; Table <ref>).|They bite <cite>.///");
+    assert_eq!(
+        (read.title.as_str(), read.authors.join("|")),
+        ("Counting Larus", "Ada Example|Bo Sample".into())
+    );
+    assert_eq!(
+        body("a.md", source),
+        "/<cite> saw <math> gulls in May (Figure <ref>; Table <ref>).|They bite <cite>.///"
+    );
 }
 
 #[test]
@@ -197,14 +260,71 @@ fn what_follows_the_conclusion_in_tei_is_no_part_of_it() {
 }
 
 #[test]
+fn an_appendix_in_the_body_of_tei_is_found_without_its_letter() {
+    for start in [
+        "<head>Proof of the count</head>",
+        "<head n='1'>Maps</head>",
+        "<p>APPENDIX</p>",
+        "<p>Appendix B. Maps follow.</p>",
+    ] {
+        let source = format!(
+            "<TEI><text><body><div><head n='1'>Introduction</head><p>Gulls gather.</p></div><div><head n='2'>Counts</head></div>\
+             <div><head n='3'>Conclusion</head><p>Many came.</p></div><div>{start}<p>No.</p></div></body></text></TEI>"
+        );
+        assert_eq!(body("a.xml", &source), "/Gulls gather.///Many came.", "{start}");
+    }
+}
+
+#[test]
+fn methods_in_the_annex_of_tei_are_kept() {
+    let source = "<TEI><text><body><div><head>Introduction</head><p>Gulls gather.</p></div>\
+        <div><head>Discussion</head><p>Many came.</p></div></body><back><div type='acknowledgement'><p>No.</p></div>\
+        <div type='annex'><div><head>Methods</head></div><div><head>Plots</head><p>We add.</p></div></div></back></text></TEI>";
+    assert_eq!(body("a.xml", source), "/Gulls gather.//We add./Many came.");
+}
+
+#[test]
+fn a_first_page_in_elseviers_layout_is_read() {
+    let source = "# Highlights\n\n- No gull was missed.\n\n# Counting Gulls ☆\n\nAda Example<sup>a,b</sup>, Zo¨e Sample<sup>c</sup>\n\n\
+        ## a r t i c l e i n f o\n\nNo.\n\n### A B S T R A C T\n\nWe count.\n\n## 1. Introduction\n\nGulls gather on\n\n\
+        1 Department of Piers, Harbour University\n\nPage 1 of 9\n\nthe pier.\n";
+    let read = paper("a.md", source);
+    assert_eq!(
+        (read.title.as_str(), read.authors.join("|")),
+        ("Counting Gulls", "Ada Example|Zoë Sample".into())
+    );
+    assert_eq!(body("a.md", source), "We count./Gulls gather on the pier.///");
+}
+
+#[test]
 fn journal_classes_have_their_own_commands() {
     let read = |class: &str, preamble: &str, text: &str| {
-        paper("a.tex", format!("\\documentclass{{{class}}}{preamble}\\begin{{document}}\\section{{Introduction}}{text}\\end{{document}}"))
+        paper(
+            "a.tex",
+            format!(
+                "\\documentclass{{{class}}}{preamble}\\begin{{document}}\\section{{Introduction}}{text}\\end{{document}}"
+            ),
+        )
     };
-    assert_eq!(read("apa6", r"\twoauthors{Ada Example}{Bo Sample}\twoaffiliations{A}{B}", "Gulls.").authors, ["Ada Example", "Bo Sample"]);
-    assert_eq!(read("elife", "", r"See \FIGSUPP[a]{b} and \EQ{c}.").introduction, ["See Figure <ref>–figure supplement <ref> and Equation <ref>."]);
-    assert_eq!(read("copernicus", "", r"Gulls.\codeavailability{No.}\competinginterests{No.}").introduction, ["Gulls."]);
+    assert_eq!(
+        read("apa6", r"\twoauthors{Ada Example}{Bo Sample}\twoaffiliations{A}{B}", "Gulls.").authors,
+        ["Ada Example", "Bo Sample"]
+    );
+    assert_eq!(
+        read("elife", "", r"See \FIGSUPP[a]{b} and \EQ{c}.").introduction,
+        ["See Figure <ref>–figure supplement <ref> and Equation <ref>."]
+    );
+    assert_eq!(
+        read("copernicus", "", r"Gulls.\codeavailability{No.}\competinginterests{No.}").introduction,
+        ["Gulls."]
+    );
     let terms = r"\DeclareAcronym{p}{short = PU, long = {pier unit}}\newglossaryentry{g}{name=gull, description={a, b}}";
-    assert_eq!(read("article", terms, r"One \acl{p} or \ac{p} holds \glspl{g} all day.").introduction, ["One pier unit or PU holds gulls all day."]);
-    assert_eq!(read("apa7", "", r"Gulls gather \cite<e.g.,>[p. 2]{a} daily.").introduction, ["Gulls gather <cite> daily."]);
+    assert_eq!(
+        read("article", terms, r"One \acl{p} or \ac{p} holds \glspl{g} all day.").introduction,
+        ["One pier unit or PU holds gulls all day."]
+    );
+    assert_eq!(
+        read("apa7", "", r"Gulls gather \cite<e.g.,>[p. 2]{a} daily.").introduction,
+        ["Gulls gather <cite> daily."]
+    );
 }

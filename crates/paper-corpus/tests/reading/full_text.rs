@@ -36,7 +36,13 @@ pub fn assert_consistent(name: &str, bytes: &[u8]) {
     for sentence in &full.sentences {
         assert_eq!(sentence.citations.len(), sentence.text.matches("<cite>").count());
         assert!(sentence.heading.is_none_or(|heading| heading < read.headings.len()));
-        assert!(sentence.citations.iter().flat_map(|citation| &citation.entries).all(|&entry| entry < full.bibliography.len()));
+        assert!(
+            sentence
+                .citations
+                .iter()
+                .flat_map(|citation| &citation.entries)
+                .all(|&entry| entry < full.bibliography.len())
+        );
     }
 }
 
@@ -44,7 +50,10 @@ pub fn assert_consistent(name: &str, bytes: &[u8]) {
 fn it_agrees_with_the_sections_in_every_format() {
     SAMPLES.into_iter().for_each(|name| assert_consistent(name, sample(name).as_bytes()));
     let record = full("a.jsonl", r#"{"id": "a", "abstract": "Gulls gather [1].", "methods": ["We count."]}"#);
-    assert_eq!(record.sentences.iter().map(|sentence| &sentence.text).collect::<Vec<_>>(), ["Gulls gather <cite>.", "We count."]);
+    assert_eq!(
+        record.sentences.iter().map(|sentence| &sentence.text).collect::<Vec<_>>(),
+        ["Gulls gather <cite>.", "We count."]
+    );
 }
 
 const LATEX: &str = r"\documentclass{article}\title{Gulls}\begin{document}
@@ -58,9 +67,15 @@ fn latex_lists_its_entries() {
     let list = "\\begin{thebibliography}{9}\n\\bibitem[Example(2001)]{a} A.~Ex\\\"ample. \\newblock {\\em Piers}, 2001.\n\
         % \\bibitem{x} No.\n\\bibitem{b} B. Sample (2002). \\url{https://doi.org/10.1000/noon}\n\\end{thebibliography}";
     let full = full("a.tex", &LATEX.replace("LIST", list));
-    assert_eq!(texts(&full), ["a: A. Exämple. Piers, 2001.", "b: B. Sample (2002). https://doi.org/10.1000/noon"]);
+    assert_eq!(
+        texts(&full),
+        ["a: A. Exämple. Piers, 2001.", "b: B. Sample (2002). https://doi.org/10.1000/noon"]
+    );
     assert_eq!(keys(&full), ["b a", "a", "", "b"]);
-    assert_eq!((full.bibliography[1].year, full.bibliography[1].doi.as_deref()), (Some(2002), Some("10.1000/noon")));
+    assert_eq!(
+        (full.bibliography[1].year, full.bibliography[1].doi.as_deref()),
+        (Some(2002), Some("10.1000/noon"))
+    );
     assert_eq!(appendices(&full), ["See <cite>."]);
     assert_eq!(full.citing(0).count(), 2);
 }
@@ -77,11 +92,17 @@ fn latex_finds_them_in_its_other_files() {
     );
     let read = || Reader::default().with_full_text().read_paper(scratch.path("p")).unwrap();
     let from_bibtex = read().full_text.unwrap();
-    assert_eq!(texts(&from_bibtex), ["b: Noon. 2002.", "a: Ada Exämple, Piers, Ltd. On Piers at 5%. J. Gulls. 2001.", "c: Notes."]);
+    assert_eq!(
+        texts(&from_bibtex),
+        ["b: Noon. 2002.", "a: Ada Exämple, Piers, Ltd. On Piers at 5%. J. Gulls. 2001.", "c: Notes."]
+    );
     assert_eq!(from_bibtex.bibliography[0].doi.as_deref(), Some("10.1000/n_1"));
     assert_eq!(read().warnings.iter().filter(|warning| warning.contains("`lost`")).count(), 2);
 
-    scratch.write("p/main.bbl", "\\begin{thebibliography}{1}\n\\bibitem{a} Example. On piers.\n\\end{thebibliography}\n");
+    scratch.write(
+        "p/main.bbl",
+        "\\begin{thebibliography}{1}\n\\bibitem{a} Example. On piers.\n\\end{thebibliography}\n",
+    );
     let from_both = read().full_text.unwrap();
     assert_eq!(texts(&from_both), ["a: Example. On piers.", "b: Noon. 2002.", "c: Notes."]);
     assert_eq!(from_both.bibliography[0].authors, ["Ada Exämple", "Piers, Ltd"]);
@@ -114,7 +135,10 @@ fn text_keeps_its_pages_and_its_printed_citations() {
         "Gulls\n\n1 Introduction\nGulls gather on the piers [1, 2]. They feed at the\n\u{c}end of the day. Few of them sleep there.\n\n\
          References\n[1] A. Example. Piers and\ntheir gulls. 2001.\n[2] B. Sample. Noon. 2002.\n\u{c}A Maps\nHere are all of the maps.\n",
     );
-    assert_eq!(full.sentences.iter().map(|sentence| sentence.page.unwrap()).collect::<Vec<_>>(), [1, 1, 2, 3]);
+    assert_eq!(
+        full.sentences.iter().map(|sentence| sentence.page.unwrap()).collect::<Vec<_>>(),
+        [1, 1, 2, 3]
+    );
     assert_eq!(full.sentences[0].citations[0].printed, "[1, 2]");
     assert_eq!(texts(&full), ["1: A. Example. Piers and their gulls. 2001.", "2: B. Sample. Noon. 2002."]);
     assert_eq!(appendices(&full), ["Here are all of the maps."]);

@@ -41,7 +41,8 @@ fn citations_lead_to_their_entries_with_ranges_filled_in() {
     let read = Reader::default().with_full_text().read_bytes("gulls.nxml", ARTICLE.as_bytes()).unwrap();
     let full = read.full_text.unwrap();
     let citations = full.sentences.iter().flat_map(|sentence| &sentence.citations);
-    let citations: Vec<_> = citations.map(|citation| (citation.printed.as_str(), &citation.entries[..])).collect();
+    let citations: Vec<_> =
+        citations.map(|citation| (citation.printed.as_str(), &citation.entries[..])).collect();
     assert_eq!(citations, [("[1–3]", &[0, 1, 2][..]), ("2,4", &[1, 3]), ("(Test, 2003)", &[2])]);
     let [first, second, _, last] = &full.bibliography[..] else { panic!("{:?}", full.bibliography) };
     assert_eq!(first.text, "A Example, B Sample. Piers. J Gulls. 2001.");
@@ -63,7 +64,10 @@ fn a_sections_type_speaks_where_its_title_does_not() {
 
 #[test]
 fn paragraphs_before_the_first_section_are_the_introduction() {
-    let read = paper("a.xml", with_body("<p>Gulls gather on every pier.</p><sec><title>Results</title><p>Many.</p></sec>"));
+    let read = paper(
+        "a.xml",
+        with_body("<p>Gulls gather on every pier.</p><sec><title>Results</title><p>Many.</p></sec>"),
+    );
     assert_eq!([read.introduction, read.methods], [["Gulls gather on every pier."], ["Many."]]);
 }
 
@@ -77,10 +81,14 @@ fn a_withheld_or_unheaded_body_earns_a_warning() {
 #[test]
 fn a_set_gives_each_of_its_articles() {
     let article = &ARTICLE[ARTICLE.find("<article ").unwrap()..];
-    let set = |articles: &str| format!("<?xml version=\"1.0\"?>\n<pmc-articleset>{articles}</pmc-articleset>");
+    let set =
+        |articles: &str| format!("<?xml version=\"1.0\"?>\n<pmc-articleset>{articles}</pmc-articleset>");
     assert_eq!(paper("gulls.xml", set(article)), paper("gulls.nxml", ARTICLE));
     assert_eq!(outcomes("set.xml", set(&format!("{article}{}", with_body("")))), ["PMC1", "set-2"]);
-    assert_eq!(refusal("set.xml", set("<error>Unknown id</error>")), "set.xml: the file holds no article; it says: Unknown id");
+    assert_eq!(
+        refusal("set.xml", set("<error>Unknown id</error>")),
+        "set.xml: the file holds no article; it says: Unknown id"
+    );
 }
 
 #[test]
@@ -99,20 +107,27 @@ fn a_package_gives_its_article() {
 #[test]
 fn a_broken_article_is_refused_at_its_line() {
     assert!(refusal("a.nxml", with_body("\n<p>Open</sec>")).starts_with("a.nxml:2: malformed XML"));
-    assert!(refusal("a.nxml", with_body(&"<sec>".repeat(300))).ends_with("over the limit `group_depth` of 256"));
+    assert!(
+        refusal("a.nxml", with_body(&"<sec>".repeat(300))).ends_with("over the limit `group_depth` of 256")
+    );
 }
 
 /// Markup, and the words in it that a section must hold.
 fn prose() -> impl Strategy<Value = (String, Vec<&'static str>)> {
-    let word = select(vec!["gulls", "gather", "piers", "noon"]).prop_map(|word| (format!("{word} "), vec![word]));
+    let word =
+        select(vec!["gulls", "gather", "piers", "noon"]).prop_map(|word| (format!("{word} "), vec![word]));
     word.prop_recursive(5, 60, 5, |inner| {
-        let kept = ["p", "italic", "named-content", "list-item", "disp-quote", "sec", "unheard-of"].map(|name| (name, true));
-        let lost = ["fig", "table-wrap", "fn", "disp-formula", "boxed-text", "caption"].map(|name| (name, false));
-        (select([&kept[..], &lost].concat()), prop::collection::vec(inner, 0..5)).prop_map(|((name, is_kept), parts)| {
-            let markup: String = parts.iter().map(|(markup, _)| markup.as_str()).collect();
-            let words = parts.into_iter().flat_map(|(_, words)| words).filter(|_| is_kept).collect();
-            (format!("<{name}>{markup}</{name}>"), words)
-        })
+        let kept = ["p", "italic", "named-content", "list-item", "disp-quote", "sec", "unheard-of"]
+            .map(|name| (name, true));
+        let lost =
+            ["fig", "table-wrap", "fn", "disp-formula", "boxed-text", "caption"].map(|name| (name, false));
+        (select([&kept[..], &lost].concat()), prop::collection::vec(inner, 0..5)).prop_map(
+            |((name, is_kept), parts)| {
+                let markup: String = parts.iter().map(|(markup, _)| markup.as_str()).collect();
+                let words = parts.into_iter().flat_map(|(_, words)| words).filter(|_| is_kept).collect();
+                (format!("<{name}>{markup}</{name}>"), words)
+            },
+        )
     })
 }
 

@@ -198,8 +198,14 @@ fn classify(core: &str, before: &str, after: &str) -> Kind {
         [letter] if letter.is_ascii_alphabetic() && core.ends_with(')') => Kind::Operand,
         [letter] if letter.is_ascii_alphabetic() && is_variable(letter, before, after) => Kind::Symbol,
         [_, _] if is_listed(SHORT_WORDS, bare) => Kind::Word,
-        [b'v' | b'x', b'i'] if core.ends_with(')') && (core.starts_with('(') || !after.starts_with(['.', ','])) => Kind::Word,
-        [_, _] if UNITS.contains(&bare) && before.trim_end().ends_with(|c: char| c.is_ascii_digit()) => Kind::Word,
+        [b'v' | b'x', b'i']
+            if core.ends_with(')') && (core.starts_with('(') || !after.starts_with(['.', ','])) =>
+        {
+            Kind::Word
+        }
+        [_, _] if UNITS.contains(&bare) && before.trim_end().ends_with(|c: char| c.is_ascii_digit()) => {
+            Kind::Word
+        }
         [b'b'..=b'z', b'0'..=b'9' | b'i' | b'j' | b'k' | b't'] if !NOT_VARIABLES.contains(&bare) => {
             Kind::Symbol
         }

@@ -95,7 +95,10 @@ fn maths() {
 #[test]
 fn the_words_of_other_fields_are_no_maths() {
     check(&[
-        ("We saw (ii) H. pratensis (p. 42) and (vi) hepatitis B, written <none>, at 5 µm or 3 wt in all.", SAME),
+        (
+            "We saw (ii) H. pratensis (p. 42) and (vi) hepatitis B, written <none>, at 5 µm or 3 wt in all.",
+            SAME,
+        ),
         ("It is in Fig. 2B and Figure S1A.", "It is in Fig. <ref> and Figure <ref>."),
     ]);
 }
@@ -103,8 +106,14 @@ fn the_words_of_other_fields_are_no_maths() {
 #[test]
 fn raised_citations() {
     check(&[
-        ("They rest.4,5 Slugs dig. 6-8 Both return.¹² All feed3,4.", "They rest.<cite> Slugs dig. <cite> Both return.<cite> All feed <cite>."),
-        ("They rest,7 but slugs dig. 9 However, none feeds.", "They rest,<cite> but slugs dig. <cite> However, none feeds."),
+        (
+            "They rest.4,5 Slugs dig. 6-8 Both return.¹² All feed3,4.",
+            "They rest.<cite> Slugs dig. <cite> Both return.<cite> All feed <cite>.",
+        ),
+        (
+            "They rest,7 but slugs dig. 9 However, none feeds.",
+            "They rest,<cite> but slugs dig. <cite> However, none feeds.",
+        ),
         ("It ended. 10,000 Images came. 20-30 Hz is usual. 8 GPUs ran version.2 and layer3.", SAME),
     ]);
 }

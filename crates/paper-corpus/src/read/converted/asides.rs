@@ -2,7 +2,7 @@
 
 use super::notices::is_notice;
 use super::piece::Piece;
-use super::shape::{caption_mark, ends_sentence};
+use super::shape::{caption_mark, ends_sentence, is_page_number};
 
 const FOOTNOTE_MARKS: [&str; 6] = ["∗", "†", "‡", "⋆", "¶", "Footnote "];
 pub(super) const LONGEST_NOTE: usize = 400;
@@ -45,6 +45,7 @@ pub(super) fn is_aside(text: &str, by_float: bool) -> bool {
         || by_float && is_caption_part(text)
         || FOOTNOTE_MARKS.iter().any(|mark| text.starts_with(mark))
         || !text.contains(char::is_alphabetic)
+        || is_page_number(text)
         || is_notice(text)
 }
 

@@ -1,6 +1,7 @@
 //! The title and the authors, from what stands above the abstract.
 
 use paper_text::names::{in_front_matter, is_affiliation, is_stand_in};
+use paper_text::prose::normalise_title;
 
 use super::labels::{is_numbered, role};
 use super::notices::{is_badge, is_notice};
@@ -61,6 +62,7 @@ fn title_index(pieces: &[Piece], known: &str) -> Option<usize> {
         let precedes_address =
             pieces.get(at + 1).is_some_and(|next| next.text.starts_with("journal homepage"));
         text.is_empty()
+            || is_highlights(&pieces[at])
             || is_badge(text)
             || is_notice(text) && !text.starts_with("Anonymous")
             || precedes_address
@@ -74,7 +76,8 @@ fn title_index(pieces: &[Piece], known: &str) -> Option<usize> {
     let heading = (0..top.len()).find(|&at| top[at].is_heading() && !is_label(at)).filter(|&at| {
         (!opens_body(&pieces[at]) || outranks_the_rest(pieces, at))
             && !pieces[..=at].iter().any(is_anonymous)
-            && !pieces[..at].iter().any(|piece| is_prose(piece) && piece.text.len() > LONGEST_TITLE)
+            && (precedes_abstract(&top[at + 1..])
+                || !pieces[..at].iter().any(|piece| is_prose(piece) && piece.text.len() > LONGEST_TITLE))
     });
     if !known.is_empty() {
         return heading.filter(|&at| known.eq_ignore_ascii_case(&tidy_title(&pieces[at].text)));
@@ -98,12 +101,22 @@ fn title_index(pieces: &[Piece], known: &str) -> Option<usize> {
     heading.or_else(|| first_line().filter(|at| !is_names(at))).or_else(badge)
 }
 
+/// Elsevier's preprints have a page of highlights before the title.
+fn is_highlights(piece: &Piece) -> bool {
+    piece.is_heading() && role(&piece.text) == Some(Role::Drop(DropReason::FrontMatter))
+}
+
+fn precedes_abstract(rest: &[Piece]) -> bool {
+    let opening = rest.iter().find(|piece| opens_body(piece) && !is_highlights(piece));
+    opening.is_some_and(|heading| role(&heading.text) == Some(Role::Names(Section::Abstract)))
+}
+
 /// Margin numbers can make a converter put the title after the abstract, or after all the first page.
 fn take_displaced_title(pieces: &mut Vec<Piece>) -> Option<String> {
     let is_title = |at: &usize| {
         let piece = &pieces[*at];
         let is_anonymous = pieces.get(at + 1).is_some_and(|next| next.text.starts_with("Anonymous"));
-        let is_capitals = piece.is_text() && is_in_capitals(&piece.text) && piece.text.split(' ').count() > 4;
+        let is_capitals = piece.is_text() && is_in_capitals(&piece.text) && piece.text.split(' ').count() > 3;
         let follows_abstract = || pieces[..*at].iter().filter(|piece| piece.is_heading()).count() == 1;
         (is_anonymous || is_capitals && follows_abstract())
             && piece.text.len() < LONGEST_TITLE
@@ -112,8 +125,9 @@ fn take_displaced_title(pieces: &mut Vec<Piece>) -> Option<String> {
             && !piece.text.ends_with('.')
     };
     let at = (0..pieces.len().min(MOST_FRONT_PIECES)).find(is_title)?;
-    let is_capitals = |piece: &&Piece| piece.is_text() && is_in_capitals(&piece.text);
-    let more = pieces[at..].iter().take(3).take_while(is_capitals).count();
+    let is_line =
+        |piece: &&Piece| piece.is_text() && is_in_capitals(&piece.text) && !piece.text.contains(" - ");
+    let more = pieces[at..].iter().take(3).take_while(is_line).count();
     let lines: Vec<_> = pieces.drain(at..at + more.max(1)).map(|piece| piece.text).collect();
     Some(tidy_title(&lines.join(" ")))
 }
@@ -167,7 +181,7 @@ fn tidy_title(text: &str) -> String {
         title.extend((!title.is_empty() && !(is_broken && is_capitals)).then_some(' '));
         title.push_str(word);
     }
-    title.trim_end_matches(['∗', '*', '†', ' ']).to_owned()
+    title.trim_end_matches(['∗', '*', '†', '‡', '⋆', '☆', '★', '✩', '⁎', ' ']).to_owned()
 }
 
 fn authors(front: &[Piece]) -> Vec<String> {
@@ -184,6 +198,7 @@ fn authors(front: &[Piece]) -> Vec<String> {
         let (lead, rest) = piece.text.split_at(piece.lead().len());
         let joint = if lead.contains(' ') && !rest.starts_with([',', '\n', RAISED]) { "," } else { "" };
         let block = format!("{lead}{joint}{rest}").replace(RAISED, ",");
+        let block = block.lines().map(normalise_title).collect::<Vec<_>>().join("\n");
         has_names = has_names || !in_front_matter([block.as_str()]).is_empty();
         blocks.push(block);
     }

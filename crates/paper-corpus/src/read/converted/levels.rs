@@ -82,7 +82,31 @@ fn headings(pieces: &[Piece]) -> Vec<Heading<'_>> {
         heading.text = rest;
         heading.role = role(rest);
     }
+    find_unmarked_appendix(&mut headings[..body_end]);
     headings
+}
+
+/// After a numbered conclusion, numbers that start again, or a heading such as "Proofs" with none, open the appendix.
+fn find_unmarked_appendix(headings: &mut [Heading]) {
+    #[rustfmt::skip]
+    const OPENINGS: &[&str] = &[
+        "proof", "derivation", "additional", "implementation detail", "experimental detail", "training detail",
+        "hyperparameter", "details of", "s1", "s.1",
+    ];
+    let concludes = |heading: &Heading| {
+        heading.role == Some(Role::Names(Section::Conclusion)) && heading.number == Some(Number::Body(1))
+    };
+    let Some(conclusion) = headings.iter().rposition(concludes) else { return };
+    let last = headings[conclusion].section;
+    let mut after = headings[conclusion + 1..].iter_mut().take_while(|heading| heading.section <= last);
+    let opens = |heading: &&mut Heading| match heading.number {
+        Some(Number::Body(1)) => heading.section == Some(1) && last > Some(2) && heading.role.is_none(),
+        None => OPENINGS.iter().any(|start| heading.text.to_lowercase().starts_with(start)),
+        _ => false,
+    };
+    if let Some(first) = after.find(opens) {
+        first.number = Some(Number::Appendix(1));
+    }
 }
 
 /// The headings before the bibliography.

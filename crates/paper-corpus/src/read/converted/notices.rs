@@ -42,6 +42,10 @@ const PARTS: &[&str] = &[
     "all rights reserved", "correspondence to:", "(e-mail:", "do not distribute", "confidential review copy",
     "publication rights licensed", "copyright held by the", "permissions@",
 ];
+const INSTITUTES: [&str; 5] =
+    ["Department of ", "School of ", "Faculty of ", "Institute of ", "University of "];
+const MONTHS: [&str; 12] =
+    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 const LONGEST_NOTICE: usize = 1200;
 const LONGEST_SHORT_NOTICE: usize = 450;
 
@@ -91,7 +95,20 @@ pub(crate) fn is_notice(text: &str) -> bool {
     let is_address =
         || text.contains('@') && text.split(' ').any(|word| !word.contains('@') && is_affiliation(word));
     let is_link = start.starts_with("https://doi.org/") || start.starts_with("http://dx.doi.org/");
-    PARTS.iter().any(|part| lower.contains(part))
+    // A first page's footnote, or a date by itself.
+    let unmarked = text.trim_start_matches(|c: char| c.is_ascii_digit() || is_mark(c));
+    let is_institute = || {
+        INSTITUTES.iter().any(|start| unmarked.starts_with(start))
+            && unmarked.contains(',')
+            && Shape::of(text).lower_case_words <= 6
+    };
+    let is_date = MONTHS.iter().any(|month| unmarked.starts_with(month))
+        && text.len() < 20
+        && has_year(text)
+        && !text.ends_with('.');
+    is_date
+        || is_institute() && is_terse()
+        || PARTS.iter().any(|part| lower.contains(part))
         || is_link && !start.contains(' ')
         || (is_dated && !text.starts_with(char::is_lowercase)
             || text.contains('©') && has_year(text)

@@ -174,3 +174,9 @@ pub(crate) fn is_numbered_equation(text: &str) -> bool {
     let number = text.strip_suffix(')').and_then(|text| text.rsplit_once('(')).map(|(_, number)| number);
     number.is_some_and(|number| number.len() <= 4 && number.replace('.', "").parse::<u8>().is_ok())
 }
+
+/// "7", "- 7 -" or "Page 7 of 9".
+pub(crate) fn is_page_number(text: &str) -> bool {
+    let number = text.strip_prefix("Page ").unwrap_or(text).trim_matches(['-', '–', ' ']);
+    text.len() < 16 && number.split(" of ").all(|number| number.len() <= 3 && number.parse::<u16>().is_ok())
+}

@@ -90,7 +90,7 @@ impl<'a> Walker<'a> {
             "inline-formula" | "math" | "tex-math" => self.text.push_str(MATH),
             "xref" => self.link(element),
             "ext-link" | "uri" if element.nodes.is_empty() => self.text.push_str(LINK),
-            "bold" | "italic" if self.text.trim_start().is_empty() => {
+            "bold" | "italic" if self.text.bytes().rev().all(|byte| byte.is_ascii_whitespace()) => {
                 self.content(element, depth);
                 self.text.push(marks::LEAD);
             }

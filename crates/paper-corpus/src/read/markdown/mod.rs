@@ -43,6 +43,13 @@ fn has_bold_line_numbers(text: &str) -> bool {
     text.match_indices("**0").filter(is_number).nth(9).is_some()
 }
 
+/// MinerU names each figure by its hash.
+fn has_hashed_image(text: &str) -> bool {
+    text.split("images/")
+        .skip(1)
+        .any(|name| name.bytes().take(32).filter(u8::is_ascii_hexdigit).count() == 32)
+}
+
 pub(crate) fn outline(text: &str, path: &Path, limits: &Limits) -> Result<Outline> {
     let cites_by_key = text.contains("[@") || text.contains("\nbibliography:") || text.contains("@fig-");
     let (mut known, text) = metadata::read(text);
@@ -51,7 +58,9 @@ pub(crate) fn outline(text: &str, path: &Path, limits: &Limits) -> Result<Outlin
         source = pictures::unpack(&source);
     }
     let unnumbered = line_numbers::remove(&source);
-    let is_converted = unnumbered.is_some() || CONVERTER_MARKS.iter().any(|mark| source.contains(mark));
+    let is_converted = unnumbered.is_some()
+        || has_hashed_image(&source)
+        || CONVERTER_MARKS.iter().any(|mark| source.contains(mark));
     let source = commands::replace(&tex::replace(&unnumbered.unwrap_or(source)));
     let pieces = parse::pieces(&source, cites_by_key.then_some(&mut known.citations), path, limits)?;
     Ok(converted::outline(known, pieces, if is_converted { Origin::Converted } else { Origin::Typed }))

@@ -232,7 +232,8 @@ impl Collector<'_> {
                 let Some(start) = self.superscript.take() else { return };
                 let raised = self.cut(start);
                 let is_power = self.text.ends_with(|c: char| c.is_ascii_digit());
-                if is_power || raised.chars().filter(|c| c.is_alphabetic()).count() > 1 {
+                let is_word = |part: &str| part.chars().filter(|c| c.is_alphabetic()).count() > 1;
+                if is_power || raised.split(',').any(is_word) {
                     self.text.push_str(&raised);
                 } else {
                     self.raise(&raised);

@@ -15,7 +15,7 @@ pub(super) fn unpack(text: &str) -> String {
     let mut in_picture = false;
     for line in text.split_inclusive('\n') {
         if line.contains("Start of picture text") || line.contains("intentionally omitted <==") {
-            in_picture = line.contains("Start of picture text");
+            in_picture = line.contains("Start of picture text") && !line.contains("End of picture text");
             out.push_str(FLOAT);
         } else if in_picture && !line.starts_with('#') {
             let numbered = line.split("<br>").filter(|part| after_number(part).is_some_and(is_of_body));

@@ -172,7 +172,8 @@ impl Candidate {
         let is_marked = line.marked_level.is_some();
         let starts_well = text
             .starts_with(|c: char| c.is_uppercase() || (number.is_some() && !c.is_ascii_lowercase()))
-            || is_marked;
+            || is_marked
+            || text == "a b s t r a c t";
         if !starts_well
             || !text.contains(char::is_alphabetic)
             || text.ends_with([',', ';'])
@@ -256,7 +257,7 @@ impl Candidate {
 /// "I N T RO D U C T I O N", as small capitals sometimes come out.
 fn closed_up(text: &str) -> String {
     let is_spaced = text.len() > 10
-        && text.split(' ').all(|piece| piece.len() <= 2 && piece.bytes().all(|b| b.is_ascii_uppercase()));
+        && text.split(' ').all(|piece| piece.len() <= 2 && piece.bytes().all(|b| b.is_ascii_alphabetic()));
     if is_spaced { text.replace(' ', "") } else { text.to_owned() }
 }
 

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::emphasis;
+use crate::read::converted::shape::is_page_number;
 
 /// How a line that is page furniture starts, whether it repeats or not.
 #[rustfmt::skip]
@@ -155,10 +156,4 @@ fn without_running_headers(mut lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
         !follows_dropped
     });
     lines
-}
-
-/// "7", "- 7 -" or "Page 7 of 9".
-pub(super) fn is_page_number(text: &str) -> bool {
-    let number = text.strip_prefix("Page ").unwrap_or(text).trim_matches(['-', '–', ' ']);
-    text.len() < 16 && number.split(" of ").all(|number| number.len() <= 3 && number.parse::<u16>().is_ok())
 }

@@ -1,8 +1,8 @@
 //! Joins the lines of prose into paragraphs, across page breaks, floats and formulas.
 
-use super::lines::{Line, is_page_number};
+use super::lines::Line;
 use crate::read::converted::notices::is_notice;
-use crate::read::converted::shape::{self, Shape, ends_sentence};
+use crate::read::converted::shape::{self, Shape, ends_sentence, is_page_number};
 use crate::read::converted::{Hyphens, Kind, Piece};
 use crate::segment::bibliography::split_label;
 use crate::segment::{keywords, marks};
