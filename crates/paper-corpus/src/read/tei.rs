@@ -5,7 +5,7 @@ use std::path::Path;
 use paper_text::prose::single_spaced;
 
 use super::converted::{self, Kind, Origin, Piece};
-use super::xml::{self, Element, Node, split_link};
+use super::xml::{self, Element, Node, split_link, with_placeholders};
 use crate::placeholder::{LINK, MATH, REFERENCE};
 use crate::segment::bibliography::{Entry, year_in};
 use crate::segment::outline::{Cited, Outline};
@@ -191,6 +191,7 @@ impl Walker {
                 Cited { keys, printed: words.into() }.add_to(&mut self.citations)
             }
             "figure" | "table" | "formula" | "section" if words.starts_with('(') => format!("({REFERENCE})"),
+            "figure" | "table" if words.starts_with(['F', 'T']) && words.contains(' ') => with_placeholders(words),
             "figure" | "table" | "formula" | "section" => REFERENCE.into(),
             "url" if !words.contains(' ') || words.contains('/') => LINK.into(),
             // A footnote's mark leaves nothing.

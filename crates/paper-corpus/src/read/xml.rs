@@ -7,6 +7,7 @@ use paper_text::prose::single_spaced;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 
+use crate::placeholder::REFERENCE;
 use crate::{Error, Limits, Place, Result};
 
 /// The tree is walked by recursion, so no setting may let it be deeper.
@@ -187,5 +188,20 @@ pub(super) fn split_link(text: &str) -> [&str; 3] {
         Some(0) => [&words[..1], &words[1..], after],
         Some(at) => [&words[at..=at], words, after],
         None => ["", words, after],
+    }
+}
+
+/// A cross-reference's text, such as "Fig. 2A" or "3", with a placeholder for each number.
+pub(super) fn with_placeholders(text: &str) -> String {
+    let replace = |word: &str| {
+        let core = word.trim_matches(['(', ')', '[', ']', ',', '.', ';', ':']);
+        let is_label = core.contains(|c: char| c.is_ascii_digit())
+            || !core.is_empty() && !core.contains(char::is_lowercase) && core.len() <= 4;
+        if is_label { word.replacen(core, REFERENCE, 1) } else { word.to_owned() }
+    };
+    if text.is_empty() {
+        REFERENCE.into()
+    } else {
+        text.split(' ').map(replace).collect::<Vec<_>>().join(" ")
     }
 }

@@ -23,11 +23,11 @@ pub(crate) fn after_label(text: &str) -> Option<&str> {
     let rest = &text[label.len()..];
     let list = rest.trim_start_matches([' ', ':', '.', '—', '–', '-', '·', '•', '|']);
     let joint = &rest[..rest.len() - list.len()];
-    let is_punctuated = !joint.trim().is_empty() && joint != "-";
+    let is_punctuated = !joint.trim().is_empty() && (joint != "-" || label.ends_with('s') && !list.starts_with("based"));
     // "Keywords are chosen by hand" is prose.
     let is_list = !joint.is_empty()
         && label.len() > 7
-        && (list.starts_with(char::is_uppercase) || list.contains(['·', ';']) && !list.ends_with('.'));
+        && (list.starts_with(char::is_uppercase) || list.contains(['·', '•', ';']) && !list.ends_with('.'));
     (rest.is_empty() || is_punctuated || is_list).then_some(list)
 }
 
@@ -35,5 +35,5 @@ pub(crate) fn after_label(text: &str) -> Option<&str> {
 pub(super) fn opens_with_label(sentence: &str) -> bool {
     sentence.starts_with(['K', 'I', 'J', 'P', 'M'])
         && after_label(sentence)
-            .is_some_and(|list| sentence[..sentence.len() - list.len()].contains([':', '—']))
+            .is_some_and(|list| sentence[..sentence.len() - list.len()].contains([':', '—', '-']) || list.contains(['·', '•']))
 }

@@ -84,7 +84,7 @@ const PATTERNS: &[(Role, &[&str])] = &[
     ]),
     (Role::Drop(DropReason::FrontMatter), &[
         "keyword *", "key word", "index term", "ccs concept", "acm reference format", "content",
-        "table of content", "highlight", "graphical abstract", "list of figure", "list of table", "article info", "articleinfo",
+        "table of content", "highlight", "graphical abstract", "list of figure", "list of table", "article info", "articleinfo", "graphicalabstract",
         "article information", "article history", "author summary", "significance statement", "plain language summary",
         "lay summary", "simple summary", "key point", "elife digest", "subject term",
     ]),

@@ -25,7 +25,8 @@ fn notices_go_and_prose_about_them_stays() {
         "*Corresponding author: ada@example.org",
         "This work is licensed under a Creative Commons Attribution 4.0 License.",
         "Harbour University, Pier Town. Correspondence to: Ada Example <ada@example.org>.",
-        "Index Terms—gulls, piers",
+        "GaP ’31, August 3–7, 2031, Pier Town, Norway",
+        "Index Terms-gulls, piers",
         "KEY WORDS gulls · piers",
     ];
     let prose = [
@@ -80,6 +81,9 @@ fn authors_are_told_from_what_shares_their_line() {
         "**Ada Example** Harbour University\n\n**Bo van Sample** Pier College",
         "Ada Example University of Piers\n\nBo van Sample Pier Town College",
         "Ada Example a,b, Bo van Sample c,*\n\na Harbour University",
+        "| Ada Example | Bo van Sample |\n|---|---|\n| Harbour University | Pier Town |",
+        "Ada Example\nHarbour University\nae@example.org\nBo van Sample\nPier College\n\nProject Page",
+        "Ada Example Gullsoft ae@example.org\n\nBo van Sample Pier Labs bs@example.org",
         "Ada Example, PhD; Bo van Sample, MD",
         "Ada $\\mathbf { E x a m p l e } ^ { 1 }$ , Bo van Sample $^ { 2 }$\n\n1 Harbour University",
         "Ada Example\n\nBo van Sample\n\nGarden Valley University\n\nNew York, USA\n\nPier Town Research Institute",
@@ -90,6 +94,12 @@ fn authors_are_told_from_what_shares_their_line() {
             "{front}"
         );
     }
+}
+
+#[test]
+fn names_in_capitals_stand_between_their_affiliations() {
+    let front = "# Gulls\n\nADA EXAMPLE, Harbour University, USA BO SAMPLE, Pier College, UK";
+    assert_eq!(paper("a.md", with_front(front)).authors, ["ADA EXAMPLE", "BO SAMPLE"]);
 }
 
 #[test]
@@ -148,6 +158,17 @@ fn a_submission_loses_its_bold_numbers_and_its_second_copies() {
         Gulls gather on every pier of the long northern coast in winter.|They feed at noon.//We add./Many came.";
     assert_eq!(body("a.txt", source), expected);
     assert_eq!(paper("a.txt", source).title, "Gulls of the Pier");
+}
+
+#[test]
+fn a_heading_and_its_paragraph_may_share_their_markup() {
+    for text in [
+        "**1. Introduction.** Gulls gather on piers.\n\n**2. Conclusion.** Many came to the pier.",
+        "## 1 Introduction Gulls gather on piers.\n\n## 2 CONCLUSION Many came to the pier.",
+    ] {
+        let source = format!("# Gulls\n\n## Abstract\n\nWe count.\n\n{text}\n");
+        assert_eq!(body("a.md", &source), "We count./Gulls gather on piers.///Many came to the pier.");
+    }
 }
 
 #[test]

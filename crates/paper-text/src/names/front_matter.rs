@@ -5,7 +5,7 @@ use crate::fold_to_ascii;
 
 /// How the words of a notice start, in lower case.
 const NOTICES: &[&str] =
-    &["affiliation", "address", "correspond", "keyword", "preprint", "conference", "arxiv"];
+    &["affiliation", "address", "correspond", "keyword", "preprint", "conference", "arxiv", "project", "website"];
 const LABELS: [&str; 5] = ["authors:", "author:", "author(s):", "by:", "by "];
 
 /// The names in the lines between a title and an abstract, without affiliations and addresses.
@@ -17,17 +17,22 @@ pub fn in_front_matter<'a>(paragraphs: impl IntoIterator<Item = &'a str>) -> Vec
     // Once names have had a line to themselves, a line with an institution in it is only an affiliation.
     let mut have_own_lines = false;
     for paragraph in paragraphs {
-        for (index, line) in paragraph.lines().enumerate() {
-            let (found, is_whole) = in_line(line);
-            let is_affiliation = found.is_empty() || !is_whole;
-            if found.is_empty() && index == 0 {
-                names.extend(before_affiliations(line, have_own_lines));
+        let mut may_be_names = true;
+        for line in paragraph.lines() {
+            if may_be_names {
+                let (found, is_whole) = in_line(line);
+                may_be_names = is_whole && !found.is_empty();
+                if found.is_empty() {
+                    names.extend(before_affiliations(line, have_own_lines));
+                }
+                have_own_lines |= !found.is_empty();
+                let is_in_capitals = found.first().is_some_and(|name| !name.contains(char::is_lowercase));
+                names.extend(found);
+                if is_in_capitals && !is_whole {
+                    names.extend(in_capitals(line));
+                }
             }
-            have_own_lines |= !found.is_empty();
-            names.extend(found);
-            if is_affiliation {
-                break;
-            }
+            may_be_names |= line.contains('@');
         }
     }
     let mut seen = rustc_hash::FxHashSet::default();
@@ -67,7 +72,9 @@ fn in_line(line: &str) -> (Vec<String>, bool) {
                 None => names.extend(divide(words)),
                 Some(at) => {
                     if at >= 2 && words[at].contains('@') {
-                        names.extend(divide(&words[..at]));
+                        // "Ada Example Gullsoft ae@example.org" has a firm's name in it.
+                        let has_firm = at == 3 && words[at].split('@').next() == Some(&initials(&words[..2]));
+                        names.extend(divide(&words[..at - usize::from(has_firm)]));
                     }
                     return (names, false);
                 }
@@ -101,10 +108,9 @@ fn before_affiliations(line: &str, needs_address: bool) -> Vec<String> {
             .get(2)
             .filter(|&&at| is_addressed(words[at]) || at + 1 == run && starts_institution(&words[run..]));
         let name = &words[..=*middle.or(family)?];
-        let initials: String =
-            name.iter().filter_map(|word| word.chars().next()).flat_map(char::to_lowercase).collect();
+        let spellings = [initials(name), initials(&[name[0], name[name.len() - 1]])];
         let is_confirmed = name.iter().any(|word| is_addressed(word))
-            || address.is_some_and(|user| user.starts_with(&initials));
+            || address.is_some_and(|user| spellings.iter().any(|initials| user.starts_with(initials)));
         let has_institution =
             words[name.len()..].iter().any(|word| !word.contains('@') && is_affiliation(word));
         // "Garden Valley University" has no name in it, and "Ada Example University of…" has.
@@ -113,6 +119,20 @@ fn before_affiliations(line: &str, needs_address: bool) -> Vec<String> {
             .then(|| name.join(" "))
     };
     words.split_inclusive(|word| word.contains('@')).map_while(name).collect()
+}
+
+fn initials(words: &[&str]) -> String {
+    words.iter().filter_map(|word| word.chars().next()).flat_map(char::to_lowercase).collect()
+}
+
+/// The names in "ADA EXAMPLE, Harbour University, USA BO SAMPLE, Pier College", as ACM's journals set them.
+fn in_capitals(line: &str) -> impl Iterator<Item = String> {
+    line.split(',').filter_map(|part| {
+        let words: Vec<_> = part.split_whitespace().map(|word| word.trim_end_matches(['*', '∗', '†', '‡'])).collect();
+        let is_capitals = |word: &&&str| is_in_name(word) && !word.contains(char::is_lowercase) && !["USA", "UK"].contains(word);
+        let name = &words[words.len() - words.iter().rev().take_while(is_capitals).count()..];
+        (name.len() >= 2 && line.contains(char::is_lowercase)).then(|| name.join(" "))
+    })
 }
 
 /// Names set side by side with nothing between them are taken two words at a time.

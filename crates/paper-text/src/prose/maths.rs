@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::rewrite::{Rewrite, Rewritten, is_listed, positions, trailing, within};
+use super::terms::{is_micro_unit, is_named_with_greek, is_tag};
 use crate::placeholder::{self, MATH};
 use crate::tokenizer::papers::letters::is_labelled;
 use crate::tokenizer::papers::sentences::is_surname_first;
@@ -20,16 +21,13 @@ const SHORT_WORDS: &[&str] = &[
 /// A lone letter beside one of these is a name, in either case: "T cells", "x axis".
 #[rustfmt::skip]
 const NAMED_BY_LETTER: &[&str] = &[
-    "axis", "axes", "cell", "cells", "chromosome", "chromosomes", "group", "lymphocytes", "option", "package", "panel",
+    "axis", "axes", "cell", "cells", "chromosome", "chromosomes", "group", "junction", "lymphocytes", "option", "package", "panel",
     "part", "phase", "plan", "protein", "proteins", "software", "test", "type", "vitamin",
 ];
 /// Versions and numerals that look like a variable with its index.
 const NOT_VARIABLES: &[&str] = &["v1", "v2", "v3", "ii"];
 /// Units that do so, after a number.
 const UNITS: &[&str] = &["ft", "wt", "mt", "kt", "m2", "m3", "nt"];
-/// What "µ" stands before in a unit.
-const MICRO_UNITS: &[&str] =
-    &["m", "M", "l", "L", "g", "s", "mol", "A", "V", "W", "F", "S", "Ci", "m2", "m3"];
 /// A run of this many letters is a word, whatever symbols cling to it.
 const SHORTEST_WORD: usize = 5;
 
@@ -167,7 +165,7 @@ fn classify(core: &str, before: &str, after: &str) -> Kind {
     if bare.len() > 2 && bare.bytes().all(|b| b.is_ascii_alphabetic()) {
         return if is_listed(FUNCTIONS, bare) { Kind::Operand } else { Kind::Word };
     }
-    if is_tag(bare) || is_micro_unit(bare, before) {
+    if is_tag(bare) || is_named_with_greek(bare) || is_micro_unit(bare, before) {
         return Kind::Word;
     }
     let is_word = |run: &str| {
@@ -215,23 +213,6 @@ fn classify(core: &str, before: &str, after: &str) -> Kind {
     }
 }
 
-/// A word in angle brackets, such as `<none>`.
-fn is_tag(text: &str) -> bool {
-    let name = text
-        .strip_prefix('<')
-        .and_then(|rest| rest.strip_suffix('>'))
-        .map(|name| name.trim_start_matches('/'));
-    name.is_some_and(|name| name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_alphabetic()))
-}
-
-/// "µm" or "µg/ml" after its number.
-fn is_micro_unit(text: &str, before: &str) -> bool {
-    let unit = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let has_number = unit.len() < text.len() || before.trim_end().ends_with(|c: char| c.is_ascii_digit());
-    let name = unit.strip_prefix(['µ', 'μ']).and_then(|rest| rest.split('/').next());
-    has_number && name.is_some_and(|name| MICRO_UNITS.contains(&name))
-}
-
 /// Whether a lone letter is no article, initial, unit or label.
 fn is_variable(letter: u8, before: &str, after: &str) -> bool {
     let previous = trailing(before.trim_end(), char::is_alphanumeric);
@@ -247,7 +228,7 @@ fn is_variable(letter: u8, before: &str, after: &str) -> bool {
     // "H. pratensis", "p. 42" and "c. 1900".
     let is_shortened = after.strip_prefix(". ").is_some_and(|rest| match letter {
         b'A'..=b'Z' => rest.bytes().take(4).filter(u8::is_ascii_lowercase).count() == 4,
-        b'p' | b'c' => rest.starts_with(|c: char| c.is_ascii_digit()),
+        b'p' | b'c' | b'v' if rest.starts_with(|c: char| c.is_ascii_digit()) => true,
         _ => letter == b'v' && is_surname_first(rest) && previous.starts_with(char::is_uppercase),
     });
     !(b"aAIC".contains(&letter) || is_shortened || is_named || is_unit || is_in_name)

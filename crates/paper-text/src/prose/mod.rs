@@ -11,6 +11,7 @@ mod maths;
 mod raised;
 mod references;
 mod rewrite;
+mod terms;
 mod trace;
 
 use std::borrow::Cow;
@@ -26,13 +27,14 @@ pub use trace::TracedSentence;
 /// A pass gives the new text if it changed anything.
 type Pass = fn(&str) -> Option<Rewritten>;
 
-const PASSES: [Pass; 7] = [
+const PASSES: [Pass; 8] = [
     characters::clean,
     markup::replace,
     links::replace,
     raised::replace,
     citations::replace,
     references::replace,
+    raised::replace_set_off,
     maths::replace,
 ];
 

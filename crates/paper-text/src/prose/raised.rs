@@ -34,6 +34,32 @@ pub(super) fn replace(text: &str) -> Option<Rewritten> {
     rewrite.finish()
 }
 
+/// The same in round brackets, as in "dry weather.(4) Slugs", and as Docling spaces them: "dry weather 4,5 ."
+pub(super) fn replace_set_off(text: &str) -> Option<Rewritten> {
+    let mut rewrite = Rewrite::new(text);
+    let marks = |[byte, next, third, _]: [u8; 4]| {
+        ((byte == b'.') & (next == b'(') & within(third, b'1', b'9')) | (within(byte, b'0', b'9') & (next == b' ') & (third == b'.'))
+    };
+    let is_in_list = |c: char| c.is_ascii_digit() || JOINTS.contains(&c);
+    for at in positions(text, marks) {
+        let (before, after) = text.split_at(at + 1);
+        if let Some(inside) = after.strip_prefix('(') {
+            let numbers = leading(inside, is_in_list);
+            let rest = inside[numbers.len()..].strip_prefix(')');
+            if rest.is_some_and(|rest| is_citation(before, false, numbers, rest)) {
+                rewrite.replace(at + 1..at + numbers.len() + 3, CITATION);
+            }
+        } else {
+            let numbers = trailing(before, is_in_list);
+            let word = before[..before.len() - numbers.len()].strip_suffix(' ').map(|text| trailing(text, char::is_lowercase));
+            if numbers.contains(JOINTS) && rises(numbers) && word.is_some_and(|word| word.len() >= 4) && !after.starts_with(" . .") {
+                rewrite.replace(at + 1 - numbers.len()..at + 2, CITATION);
+            }
+        }
+    }
+    rewrite.finish()
+}
+
 fn is_citation(before: &str, is_spaced: bool, numbers: &str, after: &str) -> bool {
     let stem = before.strip_suffix(['.', ',']).unwrap_or(before);
     let word = trailing(stem, char::is_alphabetic);

@@ -99,6 +99,7 @@ fn the_words_of_other_fields_are_no_maths() {
             "We saw (ii) H. pratensis (p. 42) and (vi) hepatitis B, written <none>, at 5 µm or 3 wt in all.",
             SAME,
         ),
+        ("TNF-α and NF-κB rose (v. 4.1).", SAME),
         ("It is in Fig. 2B and Figure S1A.", "It is in Fig. <ref> and Figure <ref>."),
     ]);
 }
@@ -114,6 +115,7 @@ fn raised_citations() {
             "They rest,7 but slugs dig. 9 However, none feeds.",
             "They rest,<cite> but slugs dig. <cite> However, none feeds.",
         ),
+        ("They rest.(4) Slugs dig deep 5,6 .", "They rest.<cite> Slugs dig deep <cite>."),
         ("It ended. 10,000 Images came. 20-30 Hz is usual. 8 GPUs ran version.2 and layer3.", SAME),
     ]);
 }

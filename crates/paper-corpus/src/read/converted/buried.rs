@@ -26,6 +26,7 @@ struct Found {
 
 /// Cuts the paragraphs at their headings, and says whether any of the body's was buried.
 pub(super) fn uncover(pieces: Vec<Piece>) -> (Vec<Piece>, bool) {
+    let pieces: Vec<_> = pieces.into_iter().flat_map(without_its_paragraph).collect();
     let found = survey(&pieces);
     let mut is_chosen = numbered(&found, false);
     let is_landmark = |found: &Found| {
@@ -63,6 +64,18 @@ pub(super) fn uncover(pieces: Vec<Piece>) -> (Vec<Piece>, bool) {
         cut.extend(if done == 0 { Some(piece) } else { text(done..piece.text.len()) });
     }
     (cut, is_sick)
+}
+
+/// A marked heading may have taken in the paragraph after it.
+fn without_its_paragraph(piece: Piece) -> Vec<Piece> {
+    let is_long = piece.is_heading() && piece.text.ends_with('.') && piece.text.split(' ').count() > 5;
+    let first = is_long.then(|| candidates(&piece.text).into_iter().next()).flatten();
+    match first.filter(|first| first.span.start == 0 && !first.ends_line && (first.is_capitals || first.role.is_some())) {
+        Some(Candidate { span, .. }) => {
+            vec![piece.part(piece.kind, span.clone()), piece.part(Kind::Paragraph, span.end..piece.text.len())]
+        }
+        None => vec![piece],
+    }
 }
 
 /// The marked headings and the candidates, in order.

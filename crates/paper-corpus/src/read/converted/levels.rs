@@ -149,6 +149,9 @@ fn levels(headings: &[Heading]) -> Vec<u8> {
             }
             // With a full stop, it is a paragraph's bold opening.
             Some(Role::Caveats) => top.is_none() && is_after && !heading.text.ends_with(['.', ':']),
+            Some(Role::Outlook) => {
+                top.is_none() && is_after && matches!(headings[index - 1].role, Some(Role::Drop(_)))
+            }
             _ => false,
         };
         // A subsection whose section's heading was lost must not follow the section before.

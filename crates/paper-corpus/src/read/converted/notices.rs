@@ -24,7 +24,7 @@ const OPENINGS: &[&str] = &[
     "e-mail:", "email:", "e-mail address", "email address:", "email addresses:", "authors' address",
     "authors’ address", "author's address", "author’s address", "authors' contact", "authors’ contact",
     "full list of author information", "extended author information", "color versions of one or more",
-    "equal contribution", "these authors contributed equally", "present address", "current address:",
+    "accepted for publication", "licensed under", "equal contribution", "these authors contributed equally", "present address", "current address:",
 ];
 /// So is a short one that starts with one of these and has a year.
 #[rustfmt::skip]
@@ -45,7 +45,7 @@ const PARTS: &[&str] = &[
 const INSTITUTES: [&str; 5] =
     ["Department of ", "School of ", "Faculty of ", "Institute of ", "University of "];
 const MONTHS: [&str; 12] =
-    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+    ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"];
 const LONGEST_NOTICE: usize = 1200;
 const LONGEST_SHORT_NOTICE: usize = 450;
 
@@ -95,18 +95,17 @@ pub(crate) fn is_notice(text: &str) -> bool {
     let is_address =
         || text.contains('@') && text.split(' ').any(|word| !word.contains('@') && is_affiliation(word));
     let is_link = start.starts_with("https://doi.org/") || start.starts_with("http://dx.doi.org/");
-    // A first page's footnote, or a date by itself.
+    // A first page's footnote, or a date with no more than a venue.
     let unmarked = text.trim_start_matches(|c: char| c.is_ascii_digit() || is_mark(c));
     let is_institute = || {
         INSTITUTES.iter().any(|start| unmarked.starts_with(start))
             && unmarked.contains(',')
             && Shape::of(text).lower_case_words <= 6
     };
-    let is_date = MONTHS.iter().any(|month| unmarked.starts_with(month))
-        && text.len() < 20
-        && has_year(text)
-        && !text.ends_with('.');
+    let has_month = || unmarked.split(' ').any(|word| MONTHS.iter().any(|month| month.starts_with(word) && word.len() >= 3));
+    let is_date = text.len() < 120 && !text.ends_with('.') && has_year(text) && has_month() && Shape::of(text).lower_case_words == 0;
     is_date
+        || start == "preprint."
         || is_institute() && is_terse()
         || PARTS.iter().any(|part| lower.contains(part))
         || is_link && !start.contains(' ')

@@ -115,7 +115,8 @@ pub(crate) fn after_bullet(text: &str) -> Option<&str> {
 /// The mark after "Figure 2" if the line starts like a caption: `:`, `.` or a space.
 pub(crate) fn caption_mark(text: &str) -> Option<char> {
     let text = FLOAT_KINDS.iter().find_map(|kind| text.strip_prefix(kind)).unwrap_or(text);
-    let (name, rest) = text.split_once(' ')?;
+    let unspaced = text.strip_prefix("Fig.").filter(|rest| !rest.starts_with(' ')).map(|rest| ("Fig.", rest));
+    let (name, rest) = unspaced.or_else(|| text.split_once(' '))?;
     let float = FLOATS
         .iter()
         .find(|float| name.starts_with(char::is_uppercase) && float.eq_ignore_ascii_case(name))?;
@@ -132,6 +133,8 @@ pub(crate) fn caption_mark(text: &str) -> Option<char> {
     match after.trim_start().chars().next() {
         Some(':' | '|' | '—' | '–') => Some(':'),
         Some('.') => Some('.'),
+        // The letter of the first panel: "Fig. 3 a Wet path".
+        Some('a') if after.strip_prefix(" a ").is_some_and(|rest| rest.starts_with(char::is_uppercase)) => Some(' '),
         Some(c) if c.is_uppercase() && after.starts_with(' ') => {
             Some(if *float == "Algorithm" { ':' } else { ' ' })
         }

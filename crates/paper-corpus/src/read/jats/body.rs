@@ -4,10 +4,10 @@ use paper_text::prose::single_spaced;
 use rustc_hash::FxHashSet;
 
 use super::front::NOTES;
-use crate::placeholder::{LINK, MATH, REFERENCE};
+use crate::placeholder::{LINK, MATH};
 use crate::read::converted::shape::ends_sentence;
 use crate::read::converted::{role, without_number};
-use crate::read::xml::{Element, Node, split_link};
+use crate::read::xml::{Element, Node, split_link, with_placeholders};
 use crate::segment::bibliography::Entry;
 use crate::segment::outline::{Block, Cited};
 use crate::segment::{marks, names_methods};
@@ -171,17 +171,3 @@ fn heading(section: &Element) -> Option<String> {
     }
 }
 
-/// A cross-reference's text, such as "Fig. 2A" or "3", with a placeholder for each number.
-fn with_placeholders(text: &str) -> String {
-    let replace = |word: &str| {
-        let core = word.trim_matches(['(', ')', '[', ']', ',', '.', ';', ':']);
-        let is_label = core.contains(|c: char| c.is_ascii_digit())
-            || !core.is_empty() && !core.contains(char::is_lowercase) && core.len() <= 4;
-        if is_label { word.replacen(core, REFERENCE, 1) } else { word.to_owned() }
-    };
-    if text.is_empty() {
-        REFERENCE.into()
-    } else {
-        text.split(' ').map(replace).collect::<Vec<_>>().join(" ")
-    }
-}

@@ -1,7 +1,9 @@
 //! Markdown as Docling, Marker, Nougat and people write it.
 
+mod collector;
 mod commands;
 mod formulas;
+mod html;
 mod metadata;
 mod pandoc;
 mod parse;

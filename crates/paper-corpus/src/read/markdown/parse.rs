@@ -4,44 +4,13 @@ use std::path::Path;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::{formulas, pandoc};
-use crate::placeholder::{self, LINK, MATH};
-use crate::read::converted::line_numbers::{GAP, LINE};
+use super::collector::Collector;
+use super::pandoc;
+use crate::placeholder::{LINK, MATH};
 use crate::read::converted::shape::ends_sentence;
-use crate::read::converted::{Kind, Piece, RAISED, is_numbered, role};
+use crate::read::converted::{Kind, Piece, is_numbered, role};
 use crate::segment::outline::Cited;
 use crate::{Error, Limits, Place, Result};
-
-/// HTML elements whose text no section holds.
-const HIDDEN: [&str; 7] = ["table", "figure", "figcaption", "script", "style", "pre", "svg"];
-/// The title block is over after this many pieces at the latest.
-const MOST_FRONT_PIECES: usize = 40;
-
-#[derive(Default)]
-struct Collector<'a> {
-    pieces: Vec<Piece>,
-    text: String,
-    bold: usize,
-    /// How deep inside images, tables, code and footnotes.
-    hidden: usize,
-    lists: usize,
-    item_number: String,
-    /// Where the open link's text, and the open superscript's, start.
-    link: Option<(usize, bool)>,
-    superscript: Option<usize>,
-    inner_bold: Option<usize>,
-    /// The paragraph opens with a footnote's mark.
-    is_footnote: bool,
-    is_indented: bool,
-    in_heading: bool,
-    html: String,
-    /// Where `@key` is noted, if the paper cites so.
-    citations: Option<&'a mut Vec<Cited>>,
-    /// A list of raised numbers has shown that the paper cites so.
-    cites_by_raising: bool,
-    /// A heading has named a part of the paper.
-    has_begun: bool,
-}
 
 pub(super) fn pieces(
     source: &str,
@@ -92,6 +61,9 @@ impl Collector<'_> {
                     text.split("\n\n").filter(|text| ends_sentence(text) && !text.contains(['=', '{', '_']));
                 self.pieces.extend(paragraphs.map(|text| Piece::new(Kind::Paragraph, text)));
             }
+            Event::Start(Tag::TableHead) if self.hidden == 1 && self.is_in_title_block() => {
+                self.author_row = Some(String::new());
+            }
             Event::Start(
                 Tag::Image { .. }
                 | Tag::Table(_)
@@ -108,7 +80,8 @@ impl Collector<'_> {
             Event::End(TagEnd::CodeBlock | TagEnd::FootnoteDefinition | TagEnd::Strikethrough) => {
                 self.hidden -= 1
             }
-            _ if self.hidden > 0 => {}
+            Event::End(TagEnd::TableHead) => self.author_row = None,
+            _ if self.hidden > 0 => self.author_cell(event),
             Event::Start(Tag::Heading { classes, .. }) => {
                 self.flush();
                 self.in_heading = true;
@@ -163,147 +136,4 @@ impl Collector<'_> {
             _ => {}
         }
     }
-
-    fn push(&mut self, text: &str) {
-        if !text.contains([LINE, GAP]) {
-            return self.text.push_str(text);
-        }
-        for (index, part) in text.split(GAP).enumerate() {
-            if index > 0 && self.in_heading {
-                self.text.push(' ');
-            } else if index > 0 {
-                self.flush();
-            }
-            self.text.push_str(&part.replace(LINE, "\n"));
-        }
-    }
-
-    fn formula(&mut self, formula: &str) {
-        let in_front = !self.has_begun
-            && !self.in_heading
-            && self.pieces.len() < MOST_FRONT_PIECES
-            && !self.is_in_prose();
-        if let Some(raised) = formulas::raised(formula) {
-            self.raise(&raised);
-        } else if let Some(name) = formulas::name(formula).filter(|_| in_front) {
-            self.text.push_str(&name);
-            self.text.push(RAISED);
-        } else {
-            self.text.push_str(MATH);
-        }
-    }
-
-    /// Whether the last words are running text, and no list of names.
-    fn is_in_prose(&self) -> bool {
-        let near = &self.text[self.text.ceil_char_boundary(self.text.len().saturating_sub(80))..];
-        near.split(' ')
-            .filter(|word| word.len() > 1 && word.starts_with(char::is_lowercase) && *word != "and")
-            .count()
-            >= 3
-    }
-
-    fn cut(&mut self, start: usize) -> String {
-        if self.text.is_char_boundary(start) { self.text.split_off(start) } else { String::new() }
-    }
-
-    /// Raised numbers after a word of the prose may cite. Other marks part authors, or open a footnote.
-    fn raise(&mut self, raised: &str) {
-        let is_numbers = raised.starts_with(|c: char| c.is_ascii_digit())
-            && raised.chars().all(|c| c.is_ascii_digit() || ", -–".contains(c));
-        let follows_word =
-            self.text.trim_end().chars().rev().take(3).all(|c| c.is_lowercase() || ".,;)".contains(c));
-        let may_cite = is_numbers && follows_word && self.is_in_prose();
-        self.cites_by_raising |= may_cite && raised.contains([',', '-', '–']);
-        if may_cite && self.cites_by_raising {
-            self.text.truncate(self.text.trim_end().len());
-            self.text.extend([" [", raised, "]"]);
-        } else {
-            self.is_footnote |= self.text.trim().is_empty();
-            self.text.push(RAISED);
-        }
-    }
-
-    fn inline_html(&mut self, tag: &str) {
-        match tag_name(tag).as_str() {
-            _ if placeholder::ALL.contains(&tag) => self.text.push_str(tag),
-            "br" => self.text.push('\n'),
-            "sup" => self.superscript = Some(self.text.len()),
-            "/sup" => {
-                let Some(start) = self.superscript.take() else { return };
-                let raised = self.cut(start);
-                let is_power = self.text.ends_with(|c: char| c.is_ascii_digit());
-                let is_word = |part: &str| part.chars().filter(|c| c.is_alphabetic()).count() > 1;
-                if is_power || raised.split(',').any(is_word) {
-                    self.text.push_str(&raised);
-                } else {
-                    self.raise(&raised);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// Keeps the text of HTML that centres a title or wraps a paragraph.
-    fn html_block(&mut self) {
-        let html = std::mem::take(&mut self.html);
-        let (mut rest, mut hidden) = (html.as_str(), 0_usize);
-        while !rest.is_empty() {
-            let (text, markup) = rest.split_at(rest.find('<').unwrap_or(rest.len()));
-            if hidden == 0 {
-                self.push(&quick_xml::escape::unescape(text).unwrap_or(text.into()));
-            }
-            let close = if markup.starts_with("<!--") { "-->" } else { ">" };
-            let tag;
-            (tag, rest) = markup.split_at(markup.find(close).map_or(markup.len(), |at| at + close.len()));
-            let name = tag_name(tag);
-            if tag == "<!-- image -->" || ["img", "table"].contains(&name.as_str()) {
-                self.flush();
-                self.pieces.push(Piece::new(Kind::Float, ""));
-            }
-            match name.as_bytes() {
-                _ if HIDDEN.contains(&name.as_str()) => hidden += 1,
-                [b'/', ..] if HIDDEN.contains(&&name[1..]) => hidden = hidden.saturating_sub(1),
-                &[b'/', b'h', level @ b'1'..=b'6'] => {
-                    let text = self.take().replace('\n', " ");
-                    self.pieces.push(Piece::new(Kind::Heading { level: level - b'0' }, text));
-                }
-                [b'h', b'1'..=b'6'] | b"/p" | b"/div" => self.flush(),
-                _ => self.inline_html(tag),
-            }
-        }
-        self.flush();
-    }
-
-    fn take(&mut self) -> String {
-        let text = std::mem::take(&mut self.text);
-        self.bold = 0;
-        self.inner_bold = None;
-        self.link = None;
-        self.superscript = None;
-        self.is_footnote = false;
-        match &mut self.citations {
-            Some(citations) => pandoc::replace_keys(text.trim(), citations),
-            None => text.trim().to_owned(),
-        }
-    }
-
-    fn flush(&mut self) {
-        let lead = self.bold.saturating_sub(self.text.len() - self.text.trim_start().len());
-        let is_footnote = self.is_footnote;
-        match self.take() {
-            text if text.is_empty() || is_footnote => {}
-            text if self.lists > 0 => {
-                self.pieces.push(Piece::new(Kind::Listed, std::mem::take(&mut self.item_number) + &text));
-            }
-            text => {
-                self.pieces.push(Piece { lead: lead.min(text.len()), ..Piece::new(Kind::Paragraph, text) })
-            }
-        }
-    }
-}
-
-fn tag_name(tag: &str) -> String {
-    let name =
-        tag.trim_start_matches('<').split(|c: char| c.is_whitespace() || c == '>').next().unwrap_or_default();
-    name.trim_end_matches('/').to_ascii_lowercase()
 }

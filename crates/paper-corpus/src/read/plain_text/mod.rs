@@ -1,5 +1,6 @@
 //! Plain text with headings: typed by hand, or taken from a PDF with all its debris.
 
+mod candidate;
 mod emphasis;
 mod front;
 mod headings;
@@ -34,7 +35,7 @@ fn run_together(lines: &[Line]) -> Option<Vec<Piece>> {
         return None;
     }
     let piece = |line: &Line| {
-        let is_heading = headings::stands_for_heading(line);
+        let is_heading = candidate::stands_for_heading(line);
         let kind =
             if is_heading { converted::Kind::Heading { level: 1 } } else { converted::Kind::Paragraph };
         Piece { lead: line.lead, ..Piece::new(kind, &*line.text).on(line.page) }

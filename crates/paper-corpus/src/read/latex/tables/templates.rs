@@ -76,6 +76,7 @@ pub(super) const OPEN: Rows = &[
     ("newmintinline", "omm", r"\expandafter\let\csname\IfValueTF{#1}{#1}{#2inline}\endcsname\lstinline"),
     ("@startsection", "mmmmmm", r"\csname #1\endcsname"),
     ("authorinfo", "mmm", r"\author[]{#1}"),
+    ("SetAuthorBlock", "mm", r"\author[]{#1}"),
     ("addauthor", "mmm", r"\author[]{#1}"),
     ("twoauthors", "mmmm", r"\author[]{#1}\author[]{#3}"),
     ("Name", "om", r"\and #2"),
