@@ -191,7 +191,9 @@ impl Walker {
                 Cited { keys, printed: words.into() }.add_to(&mut self.citations)
             }
             "figure" | "table" | "formula" | "section" if words.starts_with('(') => format!("({REFERENCE})"),
-            "figure" | "table" if words.starts_with(['F', 'T']) && words.contains(' ') => with_placeholders(words),
+            "figure" | "table" if words.starts_with(['F', 'T']) && words.contains(' ') => {
+                with_placeholders(words)
+            }
             "figure" | "table" | "formula" | "section" => REFERENCE.into(),
             "url" if !words.contains(' ') || words.contains('/') => LINK.into(),
             // A footnote's mark leaves nothing.

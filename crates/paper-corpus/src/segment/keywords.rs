@@ -23,7 +23,8 @@ pub(crate) fn after_label(text: &str) -> Option<&str> {
     let rest = &text[label.len()..];
     let list = rest.trim_start_matches([' ', ':', '.', '—', '–', '-', '·', '•', '|']);
     let joint = &rest[..rest.len() - list.len()];
-    let is_punctuated = !joint.trim().is_empty() && (joint != "-" || label.ends_with('s') && !list.starts_with("based"));
+    let is_punctuated =
+        !joint.trim().is_empty() && (joint != "-" || label.ends_with('s') && !list.starts_with("based"));
     // "Keywords are chosen by hand" is prose.
     let is_list = !joint.is_empty()
         && label.len() > 7
@@ -34,6 +35,7 @@ pub(crate) fn after_label(text: &str) -> Option<&str> {
 /// Whether a sentence in the middle of a paragraph is a label and its list.
 pub(super) fn opens_with_label(sentence: &str) -> bool {
     sentence.starts_with(['K', 'I', 'J', 'P', 'M'])
-        && after_label(sentence)
-            .is_some_and(|list| sentence[..sentence.len() - list.len()].contains([':', '—', '-']) || list.contains(['·', '•']))
+        && after_label(sentence).is_some_and(|list| {
+            sentence[..sentence.len() - list.len()].contains([':', '—', '-']) || list.contains(['·', '•'])
+        })
 }

@@ -22,6 +22,7 @@ pub(crate) use placement::place;
 pub use rules::HeadingRules;
 pub(crate) use rules::{Role, names_methods};
 pub use segmented::{PlacedHeading, Segmented};
+pub(crate) use statements::is_thanks;
 
 use outline::Outline;
 use sorter::Sorter;

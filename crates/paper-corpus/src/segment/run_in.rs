@@ -116,8 +116,10 @@ fn label(block: &Block, rules: &HeadingRules) -> Option<Label> {
     let joint = &text[words.len()..text.len() - rest.len()];
     let is_dashed = joint.starts_with('.') && joint.contains(['—', '–', '-']);
     let is_styled = lead.is_some() || is_dashed;
-    let words = words.trim_start_matches(|c: char| lead.is_some() && (c.is_ascii_digit() || c == '.' || c == ' '));
-    if !words.starts_with(char::is_uppercase) || !is_styled && !(is_name(words) && is_sentence_after(joint, rest))
+    let words =
+        words.trim_start_matches(|c: char| lead.is_some() && (c.is_ascii_digit() || c == '.' || c == ' '));
+    if !words.starts_with(char::is_uppercase)
+        || !is_styled && !(is_name(words) && is_sentence_after(joint, rest))
     {
         return None;
     }

@@ -49,7 +49,7 @@ fn is_copyright(sentence: &str) -> bool {
 }
 
 /// Whether a sentence thanks people or names a funder.
-fn is_thanks(sentence: &str) -> bool {
+pub(crate) fn is_thanks(sentence: &str) -> bool {
     let thanks = |rest: &str| THANKS.iter().any(|verb| rest.starts_with(verb));
     let funds = |rest: &str| FUNDING.iter().any(|verb| rest[..rest.floor_char_boundary(48)].contains(verb));
     sentence.starts_with(['W', 'T'])

@@ -308,7 +308,7 @@ fn methods_in_the_annex_of_tei_are_kept() {
 fn a_first_page_in_elseviers_layout_is_read() {
     let source = "# Highlights\n\n- No gull was missed.\n\n# Counting Gulls ☆\n\nAda Example<sup>a,b</sup>, Zo¨e Sample<sup>c</sup>\n\n\
         ## a r t i c l e i n f o\n\nNo.\n\n### A B S T R A C T\n\nWe count.\n\n## 1. Introduction\n\nGulls gather on\n\n\
-        1 Department of Piers, Harbour University\n\nPage 1 of 9\n\nthe pier.\n";
+        1 Department of Piers, Harbour University\n\nPage 1 of 9\n\nThis work was supported by a fund.\n\nthe pier.\n";
     let read = paper("a.md", source);
     assert_eq!(
         (read.title.as_str(), read.authors.join("|")),

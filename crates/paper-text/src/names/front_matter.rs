@@ -4,8 +4,17 @@ use super::words::{DEGREES, PARTICLES, SUFFIXES, is_affiliation, is_place, start
 use crate::fold_to_ascii;
 
 /// How the words of a notice start, in lower case.
-const NOTICES: &[&str] =
-    &["affiliation", "address", "correspond", "keyword", "preprint", "conference", "arxiv", "project", "website"];
+const NOTICES: &[&str] = &[
+    "affiliation",
+    "address",
+    "correspond",
+    "keyword",
+    "preprint",
+    "conference",
+    "arxiv",
+    "project",
+    "website",
+];
 const LABELS: [&str; 5] = ["authors:", "author:", "author(s):", "by:", "by "];
 
 /// The names in the lines between a title and an abstract, without affiliations and addresses.
@@ -128,8 +137,11 @@ fn initials(words: &[&str]) -> String {
 /// The names in "ADA EXAMPLE, Harbour University, USA BO SAMPLE, Pier College", as ACM's journals set them.
 fn in_capitals(line: &str) -> impl Iterator<Item = String> {
     line.split(',').filter_map(|part| {
-        let words: Vec<_> = part.split_whitespace().map(|word| word.trim_end_matches(['*', '∗', '†', '‡'])).collect();
-        let is_capitals = |word: &&&str| is_in_name(word) && !word.contains(char::is_lowercase) && !["USA", "UK"].contains(word);
+        let words: Vec<_> =
+            part.split_whitespace().map(|word| word.trim_end_matches(['*', '∗', '†', '‡'])).collect();
+        let is_capitals = |word: &&&str| {
+            is_in_name(word) && !word.contains(char::is_lowercase) && !["USA", "UK"].contains(word)
+        };
         let name = &words[words.len() - words.iter().rev().take_while(is_capitals).count()..];
         (name.len() >= 2 && line.contains(char::is_lowercase)).then(|| name.join(" "))
     })

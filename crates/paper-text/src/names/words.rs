@@ -59,7 +59,8 @@ const STAND_INS: &[&str] = &[
     "submission",
 ];
 /// The sample authors of common templates.
-const SAMPLE_NAMES: &[&str] = &["first last", "first", "last", "a. n. other", "david s. hippocampus", "antiquus s. hippocampus"];
+const SAMPLE_NAMES: &[&str] =
+    &["first last", "first", "last", "a. n. other", "david s. hippocampus", "antiquus s. hippocampus"];
 
 /// Whether this is what a template or an anonymous submission has in place of a name, such as "First Author".
 pub fn is_stand_in(name: &str) -> bool {

@@ -38,7 +38,8 @@ pub(super) fn replace(text: &str) -> Option<Rewritten> {
 pub(super) fn replace_set_off(text: &str) -> Option<Rewritten> {
     let mut rewrite = Rewrite::new(text);
     let marks = |[byte, next, third, _]: [u8; 4]| {
-        ((byte == b'.') & (next == b'(') & within(third, b'1', b'9')) | (within(byte, b'0', b'9') & (next == b' ') & (third == b'.'))
+        ((byte == b'.') & (next == b'(') & within(third, b'1', b'9'))
+            | (within(byte, b'0', b'9') & (next == b' ') & (third == b'.'))
     };
     let is_in_list = |c: char| c.is_ascii_digit() || JOINTS.contains(&c);
     for at in positions(text, marks) {
@@ -51,8 +52,14 @@ pub(super) fn replace_set_off(text: &str) -> Option<Rewritten> {
             }
         } else {
             let numbers = trailing(before, is_in_list);
-            let word = before[..before.len() - numbers.len()].strip_suffix(' ').map(|text| trailing(text, char::is_lowercase));
-            if numbers.contains(JOINTS) && rises(numbers) && word.is_some_and(|word| word.len() >= 4) && !after.starts_with(" . .") {
+            let word = before[..before.len() - numbers.len()]
+                .strip_suffix(' ')
+                .map(|text| trailing(text, char::is_lowercase));
+            if numbers.contains(JOINTS)
+                && rises(numbers)
+                && word.is_some_and(|word| word.len() >= 4)
+                && !after.starts_with(" . .")
+            {
                 rewrite.replace(at + 1 - numbers.len()..at + 2, CITATION);
             }
         }

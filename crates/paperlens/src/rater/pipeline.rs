@@ -95,7 +95,7 @@ impl Rater {
         self.rating(paper, verdict)
     }
 
-    /// Rates a paper's whole source: LaTeX, Markdown, plain text with headings, or TEI. Its id is `text`, and
+    /// Rates a paper's whole source: LaTeX, Markdown, plain text with headings, TEI or JATS. Its id is `text`, and
     /// the reader's warnings join the rating's.
     pub fn rate_text(&self, source: &str) -> Result<Rating> {
         let read = Reader::default().read_bytes("text", source.as_bytes())?;

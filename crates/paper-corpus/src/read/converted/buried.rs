@@ -70,9 +70,14 @@ pub(super) fn uncover(pieces: Vec<Piece>) -> (Vec<Piece>, bool) {
 fn without_its_paragraph(piece: Piece) -> Vec<Piece> {
     let is_long = piece.is_heading() && piece.text.ends_with('.') && piece.text.split(' ').count() > 5;
     let first = is_long.then(|| candidates(&piece.text).into_iter().next()).flatten();
-    match first.filter(|first| first.span.start == 0 && !first.ends_line && (first.is_capitals || first.role.is_some())) {
+    match first.filter(|first| {
+        first.span.start == 0 && !first.ends_line && (first.is_capitals || first.role.is_some())
+    }) {
         Some(Candidate { span, .. }) => {
-            vec![piece.part(piece.kind, span.clone()), piece.part(Kind::Paragraph, span.end..piece.text.len())]
+            vec![
+                piece.part(piece.kind, span.clone()),
+                piece.part(Kind::Paragraph, span.end..piece.text.len()),
+            ]
         }
         None => vec![piece],
     }

@@ -44,8 +44,20 @@ const PARTS: &[&str] = &[
 ];
 const INSTITUTES: [&str; 5] =
     ["Department of ", "School of ", "Faculty of ", "Institute of ", "University of "];
-const MONTHS: [&str; 12] =
-    ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"];
+const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
 const LONGEST_NOTICE: usize = 1200;
 const LONGEST_SHORT_NOTICE: usize = 450;
 
@@ -102,8 +114,14 @@ pub(crate) fn is_notice(text: &str) -> bool {
             && unmarked.contains(',')
             && Shape::of(text).lower_case_words <= 6
     };
-    let has_month = || unmarked.split(' ').any(|word| MONTHS.iter().any(|month| month.starts_with(word) && word.len() >= 3));
-    let is_date = text.len() < 120 && !text.ends_with('.') && has_year(text) && has_month() && Shape::of(text).lower_case_words == 0;
+    let has_month = || {
+        unmarked.split(' ').any(|word| MONTHS.iter().any(|month| month.starts_with(word) && word.len() >= 3))
+    };
+    let is_date = text.len() < 120
+        && !text.ends_with('.')
+        && has_year(text)
+        && has_month()
+        && Shape::of(text).lower_case_words == 0;
     is_date
         || start == "preprint."
         || is_institute() && is_terse()

@@ -134,7 +134,9 @@ pub(crate) fn caption_mark(text: &str) -> Option<char> {
         Some(':' | '|' | '—' | '–') => Some(':'),
         Some('.') => Some('.'),
         // The letter of the first panel: "Fig. 3 a Wet path".
-        Some('a') if after.strip_prefix(" a ").is_some_and(|rest| rest.starts_with(char::is_uppercase)) => Some(' '),
+        Some('a') if after.strip_prefix(" a ").is_some_and(|rest| rest.starts_with(char::is_uppercase)) => {
+            Some(' ')
+        }
         Some(c) if c.is_uppercase() && after.starts_with(' ') => {
             Some(if *float == "Algorithm" { ':' } else { ' ' })
         }

@@ -9,7 +9,7 @@ use super::shape::{after_bullet, ends_sentence, is_code};
 use crate::DropReason;
 use crate::segment::bibliography::split_label;
 use crate::segment::keywords::after_label;
-use crate::segment::{Role, marks};
+use crate::segment::{Role, is_thanks, marks};
 
 /// The headings and the prose, with each paragraph whole and on one line.
 pub(super) fn prose(pieces: &[Piece], origin: Origin) -> Vec<Piece> {
@@ -45,6 +45,8 @@ pub(super) fn prose(pieces: &[Piece], origin: Origin) -> Vec<Piece> {
                     || keywords.is_some()
                     || follows_label && text.len() < LONGEST_NOTE && !is_sentence(text)
                     || is_aside(text, by_float)
+                    // A first page's footnote on funding, in the middle of a sentence.
+                    || is_thanks(text) && kept.last().is_some_and(|open| open.is_text() && !is_closed(&open.text))
                     || origin == Origin::Converted
                         && !is_listed
                         && (is_debris(text) || is_numbered_footnote(text));

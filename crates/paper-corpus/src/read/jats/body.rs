@@ -170,4 +170,3 @@ fn heading(section: &Element) -> Option<String> {
         _ => (!title.is_empty()).then(|| title.to_owned()),
     }
 }
-

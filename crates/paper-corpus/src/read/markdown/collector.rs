@@ -65,7 +65,9 @@ impl Collector<'_> {
         match event {
             Event::Text(text) => cell.push_str(&text),
             Event::InlineHtml(tag) => cell.push(if tag.starts_with("<br") { '\n' } else { RAISED }),
-            Event::End(TagEnd::TableCell) => self.pieces.push(Piece::new(Kind::Paragraph, std::mem::take(cell))),
+            Event::End(TagEnd::TableCell) => {
+                self.pieces.push(Piece::new(Kind::Paragraph, std::mem::take(cell)))
+            }
             _ => {}
         }
     }
@@ -142,4 +144,3 @@ impl Collector<'_> {
         }
     }
 }
-

@@ -127,7 +127,9 @@ fn full_stop_ends(before: &str, after: &str) -> bool {
         let earlier = &before[..before.len() - length];
         let is_seconds =
             word.starts_with("sec") && earlier.trim_end().ends_with(|c: char| c.is_ascii_digit());
-        let is_last_word = is_seconds || ["a.m", "p.m"].contains(&word) || is_initial && word == last_part && is_no_initial(earlier);
+        let is_last_word = is_seconds
+            || ["a.m", "p.m"].contains(&word)
+            || is_initial && word == last_part && is_no_initial(earlier);
         // Another initial is no start of a sentence: "samples J. A. Example".
         let starts_sentence = after.starts_with(char::is_uppercase) && !after[next.len()..].starts_with('.');
         return is_opener_first(after) || is_last_word && starts_sentence;
