@@ -6,6 +6,7 @@ use unicode_normalization::char::compose;
 use super::font::Fonts;
 use super::line::{Line, Page, Run, Shift, is_same_size};
 use super::page::{Sheet, Span};
+use super::tracking;
 
 /// In ems. Kerning is less than this, and the tightest space is more.
 const SPACE: f32 = 0.13;
@@ -20,12 +21,13 @@ const ACCENTS: [(char, char); 15] = [
     ('˛', '\u{328}'), ('˙', '\u{307}'), ('¯', '\u{304}'),
 ];
 
-pub(super) fn page(sheet: Sheet, fonts: &Fonts) -> Page {
+pub(super) fn page(mut sheet: Sheet, fonts: &Fonts) -> Page {
+    tracking::undo(&mut sheet.spans);
     let mut lines = Vec::new();
     let mut open: Option<OpenLine> = None;
     for span in sheet.spans {
         if span.text.trim().is_empty() {
-            open.iter_mut().for_each(|line| line.has_space = true);
+            open.iter_mut().for_each(|line| line.space = line.space.or(Some(span.left)));
         } else if let Some(line) = open.as_mut().filter(|line| line.takes(&span, fonts)) {
             line.push(span, fonts);
         } else {
@@ -65,7 +67,8 @@ struct OpenLine {
     /// Whether the baseline is that of a word, and not of a large operator.
     is_settled: bool,
     is_drawn: bool,
-    has_space: bool,
+    /// Where a space starts that was drawn after the last text.
+    space: Option<f32>,
     /// Where the last span started, and its length in bytes.
     last: (f32, usize),
 }
@@ -80,7 +83,7 @@ impl OpenLine {
             size: span.size,
             is_settled: false,
             is_drawn: span.is_drawn,
-            has_space: false,
+            space: None,
             last: (f32::MIN, 0),
         }
     }
@@ -90,9 +93,9 @@ impl OpenLine {
         let rise = (self.baseline - span.baseline) / em;
         let step = (span.left - self.right) / em;
         let is_index = (0.45 * self.size..0.85 * self.size).contains(&span.size);
-        // Large operators and roots hang from a baseline well above the line's.
+        // Large operators, brackets and roots hang from a baseline well above the line's.
         let is_hanging = step.abs() < 1.0
-            && ((fonts[span.font].is_maths && (0.0..1.15).contains(&rise))
+            && ((fonts[span.font].is_maths && (0.0..1.8).contains(&rise))
                 || (!self.is_settled && self.is_maths(fonts) && (-1.15..0.0).contains(&rise)));
         let is_initial = self.size > 1.9 * span.size || span.size > 1.9 * self.size;
         let reach = if is_index && step < 1.0 { 0.8 } else { 0.62 };
@@ -130,11 +133,24 @@ impl OpenLine {
         }
         let gap = span.left - self.right;
         let em = self.size.min(span.size * 1.25);
-        // Distiller draws a space and then steps back over it, where it means none.
-        let follows_space = gap > SPACE * em
-            || (self.has_space && gap > -SPACE * em)
+        // Some fonts pull a formula's first letter far towards the word before it.
+        let opens_formula = !is_word
+            && self.runs.last().is_some_and(|run| {
+                !fonts[run.font].is_maths
+                    && is_same_size(run.size, span.size)
+                    && run.text.ends_with(char::is_lowercase)
+            });
+        let follows_space = gap > if opens_formula { SPACE / 3.0 } else { SPACE } * em
+            || self.space.is_some_and(|left| span.left > left + SPACE / 2.0 * em)
             || span.text.starts_with(char::is_whitespace);
-        self.has_space = span.text.ends_with(char::is_whitespace);
+        // After a ligature, some programs draw a space and then step back over it.
+        let is_ligature = span.text.trim_end().ends_with(|c| matches!(c, 'ﬀ'..='ﬆ'))
+            || ["fi ", "fl ", "ff "].iter().any(|end| span.text.ends_with(end));
+        self.space = span.text.ends_with(char::is_whitespace).then_some(if is_ligature {
+            span.right - 0.22 * span.size
+        } else {
+            span.left
+        });
         let mut text = plain(span.text);
         if gap < -0.1 * span.size {
             self.set_accent(&mut text, is_word);

@@ -27,6 +27,7 @@ pub(super) fn outline(mut pages: Vec<Page>, mut fonts: Fonts, stated_title: &str
         title: front.title,
         authors: front.authors,
         abstract_paragraphs: body.abstract_paragraphs,
+        warnings: body.warning.into_iter().collect(),
         ..Outline::default()
     };
     converted::outline(known, body.pieces, Origin::Layout)

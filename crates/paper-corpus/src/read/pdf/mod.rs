@@ -14,6 +14,7 @@ mod line;
 mod measure;
 mod page;
 mod run_in;
+mod tracking;
 
 use std::borrow::Cow;
 use std::fs;

@@ -121,3 +121,17 @@ fn a_source_beside_its_pdf_is_read_and_a_bad_pdf_costs_one_paper() {
     scratch.write("one/main.pdf", sample_pdf());
     assert_eq!(Reader::default().read_paper(scratch.path("one")).unwrap().paper.title, "From the Source");
 }
+
+#[test]
+fn much_text_that_is_left_out_gives_a_warning() {
+    let rows = |size, top: f32, count: u8| -> String {
+        let line = |row| {
+            text("R", size, 72.0, top + 1.2 * size * f32::from(row), "The tides of the bay repeat each day.")
+        };
+        (0..count).map(line).collect()
+    };
+    let mut pdf = Pdf::new();
+    pdf.page(&(opening() + &rows(10.0, 300.0, 22) + &rows(6.0, 580.0, 20)));
+    let warning = "20 of 45 lines of text were taken for notes, tables or code, and left out";
+    assert_eq!(segmented("small.pdf", pdf.bytes()).warnings[0], warning);
+}

@@ -178,3 +178,17 @@ fn a_numbered_bibliography_needs_no_heading_and_a_volume_starts_no_entry() {
         ["A. Example, Fixture Letters 12 (2019).", "B. Sample, Shells (2020).", "C. Placeholder (2021)."]
     );
 }
+
+#[test]
+fn spaces_that_are_only_room_after_a_letter_are_found() {
+    let letters = "(W)400(er)400(e)400(a)400(dar)400(o)400(d)400(.)";
+    let content = format!("BT /R 10 Tf 4 Tc 72 {} Td [{letters}] TJ ET", HEIGHT - 300.0);
+    assert_eq!(added(&content), ["We read a rod."]);
+}
+
+#[test]
+fn a_dropped_capital_starts_its_word() {
+    let content =
+        text("R", 30.0, 72.0, 312.0, "W") + &text("R", 10.0, 87.0, 300.0, "ater is the whole of our study.");
+    assert_eq!(added(&content), ["Water is the whole of our study."]);
+}

@@ -82,3 +82,13 @@ fn an_abstract_may_have_its_label_in_any_form_or_none() {
         );
     }
 }
+
+#[test]
+fn a_title_loses_its_mark_and_the_hyphen_of_a_broken_word() {
+    let head = text("B", 17.0, 72.0, 100.0, "Tide Tables for Small Harbours");
+    let title = text("B", 17.0, 72.0, 100.0, "Well-Kept Tables for a Small Har-")
+        + &text("B", 17.0, 72.0, 120.0, "bour")
+        + &text("R", 11.0, 106.0, 114.0, "*");
+    let paper = paper("paper.pdf", pages(&[&opening().replace(&head, &title)]));
+    assert_eq!(paper.title, "Well-Kept Tables for a Small Harbour");
+}

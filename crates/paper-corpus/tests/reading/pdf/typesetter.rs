@@ -36,6 +36,8 @@ pub type Part = (&'static str, Vec<String>);
 struct Typesetter<'a> {
     style: &'a Style,
     pdf: Pdf,
+    /// The content that draws a figure at the top of a column.
+    figure: String,
     /// The content of the title block, and of each column of the open page.
     head: String,
     columns: Vec<String>,
@@ -54,10 +56,13 @@ pub fn typeset(parts: &[Part], style: &Style) -> Vec<u8> {
         text("B", 11.0, 350.0, 145.0, AUTHORS[1]),
         centred("I", 10.0, 160.0, "Fixture Hall, Example Town"),
     ];
+    let mut pdf = Pdf::new();
+    let figure = pdf.drawing(&text("R", style.size, 0.0, TOP, "all of the snails on the wall."));
     let columns = vec![String::new()];
     let mut setter = Typesetter {
         style,
-        pdf: Pdf::new(),
+        pdf,
+        figure,
         head: head.concat(),
         columns,
         page: 1,
@@ -117,9 +122,7 @@ impl Typesetter<'_> {
         self.y = self.top;
         if self.style.has_clutter && self.page.is_multiple_of(2) {
             let left = self.left();
-            let figure =
-                self.pdf.drawing(&text("R", self.style.size, left, self.y, "all of the snails on the wall."));
-            self.draw(&figure);
+            self.draw(&format!("q 1 0 0 1 {left} 0 cm {} Q\n", self.figure));
             self.draw(&text("R", self.style.size, left, self.y + 40.0, "Figure 1: The plots that we saw."));
             self.y += 70.0;
         }

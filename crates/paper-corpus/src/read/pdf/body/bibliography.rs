@@ -25,6 +25,11 @@ pub(super) fn is_opened_by(lines: &[Line]) -> bool {
     lines.iter().take(FIRST_LINES).any(|line| has_year(&line.text))
 }
 
+/// Whether the bibliography that starts with these lines numbers its entries.
+pub(super) fn is_numbered(lines: &[Line]) -> bool {
+    lines.iter().take(3).any(|line| number(line).is_some())
+}
+
 /// Where a numbered bibliography with no heading starts, as in physics journals.
 pub(super) fn unheaded(lines: &[Line], measure: &Measure) -> Option<usize> {
     let opens = |&index: &usize| {

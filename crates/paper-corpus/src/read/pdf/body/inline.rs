@@ -28,19 +28,21 @@ fn is_numbers(text: &str) -> bool {
 
 /// Whether what is raised after this text is part of a quantity or a symbol.
 fn takes_power(before: &str) -> bool {
-    let word = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let near = &before[before.floor_char_boundary(before.len().saturating_sub(16))..];
+    let word = near.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
     let is_year = word.len() == 4 && word.parse::<u16>().is_ok();
     let is_number = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
     word.chars().count() == 1 || (is_number && !is_year) || UNITS.contains(&word)
 }
 
 /// Neighbouring runs that are raised, or that are not.
-fn groups(line: &Line) -> impl Iterator<Item = &[Run]> {
-    line.runs.chunk_by(|a, b| a.shift == Shift::Raised && b.shift == Shift::Raised)
+fn groups(runs: &[Run]) -> impl Iterator<Item = &[Run]> {
+    runs.chunk_by(|a, b| a.shift == Shift::Raised && b.shift == Shift::Raised)
 }
 
 impl<'a> Inline<'a> {
-    pub fn of(lines: &[Line], measure: &Measure, fonts: &'a Fonts) -> Self {
+    /// `lines` end before the bibliography. `may_cite` is false if that shows its entries to have no numbers.
+    pub fn of(lines: &[Line], may_cite: bool, measure: &Measure, fonts: &'a Fonts) -> Self {
         let notes = lines
             .iter()
             .filter(|line| line.size < 0.96 * measure.size || line.runs[0].shift == Shift::Raised);
@@ -60,7 +62,7 @@ impl<'a> Inline<'a> {
         let mut raised = 0;
         let mut bracketed = 0;
         for line in lines.iter().filter(|line| measure.is_body(line)) {
-            let pairs = groups(line).zip(groups(line).skip(1));
+            let pairs = groups(&line.runs).zip(groups(&line.runs).skip(1));
             let marks = pairs.filter(|(before, mark)| {
                 mark[0].shift == Shift::Raised
                     && !fonts[before[0].font].is_maths
@@ -71,17 +73,31 @@ impl<'a> Inline<'a> {
             let brackets = line.text.split(" [").skip(1).filter_map(|rest| rest.split_once(']'));
             bracketed += brackets.filter(|(inside, _)| is_numbers(inside)).count();
         }
-        Self { fonts, footnotes, cites_by_raising: raised >= FEWEST_CITATIONS && raised > bracketed }
+        Self {
+            fonts,
+            footnotes,
+            cites_by_raising: may_cite && raised >= FEWEST_CITATIONS && raised > bracketed,
+        }
     }
 
     /// The text of some neighbouring runs of `line`.
     pub fn text(&self, line: &Line, runs: &[Run]) -> String {
         let mut text = String::new();
-        for group in runs.chunk_by(|a, b| a.shift == Shift::Raised && b.shift == Shift::Raised) {
+        let mut groups = groups(runs).peekable();
+        while let Some(group) = groups.next() {
             let run = &group[0];
+            // The mass of an isotope is raised before its letter.
+            let is_prefix = groups
+                .peek()
+                .is_some_and(|next| !next[0].follows_space && next[0].text.starts_with(char::is_uppercase))
+                && (run.follows_space || !text.ends_with('.'));
             let is_attached = !run.follows_space && !text.is_empty();
             let is_index = run.shift != Shift::None && is_attached && text.ends_with(MATH);
-            if run.shift == Shift::Raised && !is_index && self.add_mark(&mut text, group, line.page) {
+            if run.shift == Shift::Raised
+                && !is_index
+                && !is_prefix
+                && self.add_mark(&mut text, group, line.page)
+            {
                 continue;
             }
             text.extend((run.follows_space && !text.is_empty()).then_some(' '));

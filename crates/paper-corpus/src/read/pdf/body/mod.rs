@@ -8,7 +8,7 @@ mod prose;
 
 use super::font::Fonts;
 use super::line::{Line, is_same_size};
-use super::measure::Measure;
+use super::measure::{Measure, is_wordy};
 use super::run_in::abstract_label;
 use crate::read::converted::{Kind, Piece};
 use crate::segment::Role;
@@ -23,10 +23,13 @@ const REFERENCES: Option<Role> = Some(Role::Drop(DropReason::References));
 /// More lines than this in the body's own type, with no heading after them, are not all abstract.
 const MOST_ABSTRACT_LINES: usize = 40;
 
+const FEWEST_LINES_TO_JUDGE: usize = 40;
+
 #[derive(Default)]
 pub(super) struct Body {
     pub abstract_paragraphs: Vec<String>,
     pub pieces: Vec<Piece>,
+    pub warning: Option<String>,
 }
 
 pub(super) fn read(mut lines: Vec<Line>, measure: &Measure, fonts: &Fonts) -> Body {
@@ -43,7 +46,10 @@ pub(super) fn read(mut lines: Vec<Line>, measure: &Measure, fonts: &Fonts) -> Bo
             Heading { lines: start..start, level: 1, text: "References".into(), role: REFERENCES },
         );
     }
-    let writer = Writer::new(&lines, Inline::of(&lines, measure, fonts), fonts);
+    let references = headings.iter().find(|heading| heading.role == REFERENCES).map(|heading| &heading.lines);
+    let text = &lines[..references.map_or(lines.len(), |heading| heading.start)];
+    let may_cite = references.is_none_or(|heading| bibliography::is_numbered(&lines[heading.end..]));
+    let writer = Writer::new(&lines, Inline::of(text, may_cite, measure, fonts), fonts);
     let mut body = Body::default();
 
     let opening =
@@ -70,6 +76,7 @@ pub(super) fn read(mut lines: Vec<Line>, measure: &Measure, fonts: &Fonts) -> Bo
     }
     body.pieces.extend(writer.paragraphs(&opening[length..], false));
 
+    let mut kept = wordy_lines(&opening);
     let ends = headings.iter().skip(1).map(|next| next.lines.start).chain([lines.len()]);
     for (heading, end) in headings.iter().zip(ends) {
         body.pieces.push(
@@ -80,10 +87,22 @@ pub(super) fn read(mut lines: Vec<Line>, measure: &Measure, fonts: &Fonts) -> Bo
         if heading.role == REFERENCES {
             body.pieces.extend(bibliography::entries(under, measure).iter().map(|entry| writer.entry(entry)));
         } else {
-            body.pieces.extend(writer.paragraphs(&paragraphs::find(under, measure, fonts), true));
+            let paragraphs = paragraphs::find(under, measure, fonts);
+            kept += if end <= text.len() { wordy_lines(&paragraphs) } else { 0 };
+            body.pieces.extend(writer.paragraphs(&paragraphs, true));
         }
     }
+    let all = text.iter().filter(|line| is_wordy(line)).count();
+    if all >= FEWEST_LINES_TO_JUDGE && 10 * kept < 6 * all {
+        let lost = all - kept;
+        body.warning =
+            Some(format!("{lost} of {all} lines of text were taken for notes, tables or code, and left out"));
+    }
     body
+}
+
+fn wordy_lines(paragraphs: &[Paragraph]) -> usize {
+    paragraphs.iter().flat_map(|paragraph| &paragraph.lines).filter(|line| is_wordy(line)).count()
 }
 
 /// Takes "Abstract" off the first line, if it is there.

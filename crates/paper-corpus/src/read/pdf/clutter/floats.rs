@@ -68,7 +68,7 @@ pub(in crate::read::pdf) fn remove(page: &mut Page, is_first: bool, measure: &Me
 fn is_table(lines: &[&Line], measure: &Measure) -> bool {
     let pairs = || lines.windows(2).map(|pair| (pair[0], pair[1]));
     // Cells of several lines are drawn one after the other, so the text goes back up.
-    let has_cells = lines.iter().any(|line| line.wide_gaps() > 0)
+    let has_cells = lines.iter().any(|line| line.wide_gaps() > 0 || line.cells(0.9).count() > 2)
         || pairs().any(|(above, line)| line.baseline < above.baseline && line.left > above.right);
     has_cells && !pairs().any(|(above, line)| measure.is_wrapped(above, line) && measure.is_at_margin(line))
 }

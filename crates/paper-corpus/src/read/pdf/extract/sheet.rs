@@ -77,11 +77,19 @@ pub(super) fn sheet(page: &Page, spans: Vec<TextSpan>, rulings: &[Ruling], fonts
             y,
         })
     };
-    Sheet {
-        number: page.index + 1,
-        width,
-        height,
-        spans: spans.into_iter().filter_map(visible).collect(),
-        rules: rulings.iter().filter_map(rule).collect(),
+    let mut spans: Vec<Span> = spans.into_iter().filter_map(visible).collect();
+    if is_scan {
+        steady_sizes(&mut spans);
+    }
+    Sheet { number: page.index + 1, width, height, spans, rules: rulings.iter().filter_map(rule).collect() }
+}
+
+/// OCR guesses a size for each line from the height of its letters. Those near the page's usual size are that.
+fn steady_sizes(spans: &mut [Span]) {
+    let mut sizes: Vec<f32> = spans.iter().map(|span| span.size).collect();
+    sizes.sort_by(f32::total_cmp);
+    let Some(&usual) = sizes.get(sizes.len() / 2) else { return };
+    for span in spans.iter_mut().filter(|span| (0.8..1.25).contains(&(span.size / usual))) {
+        span.size = usual;
     }
 }

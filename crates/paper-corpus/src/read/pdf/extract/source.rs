@@ -17,6 +17,9 @@ pub(super) const DRAWN: &str = "x-drawn";
 const MOST_STRINGS_ON_A_PAGE: usize = 400_000;
 const MOST_STATES_AND_PATHS_ON_A_PAGE: usize = 4_000_000;
 
+/// The PDF crate gives up on a stream once it has unpacked this much of it.
+const LARGEST_STREAM: usize = 256 << 20;
+
 pub(super) struct Source {
     pub document: Document,
     /// `None` once more has been asked for than the limit allows.
@@ -63,8 +66,11 @@ impl Source {
     fn decoded(&self, stream: &Stream) -> Result<Vec<u8>> {
         let left = self.bytes_left.get().ok_or_else(too_much)?;
         let data = self.document.stream_data(stream);
-        // A stream that fails may have unpacked a thousand times its size first.
-        let cost = data.as_ref().map_or(stream.data.len().saturating_mul(32), Vec::len);
+        let cost = match &data {
+            Ok(data) => data.len(),
+            Err(Error::Decode(cause)) if cause.contains("size limit") => LARGEST_STREAM,
+            Err(_) => stream.data.len(),
+        };
         self.bytes_left.set(left.checked_sub(cost));
         if self.is_over_limit() { Err(too_much()) } else { data }
     }

@@ -12,12 +12,14 @@ use crate::read::pdf::line::{Line, Run, Shift, is_same_size};
 const BETWEEN_NAMES: f32 = 0.75;
 /// A collaboration's list is longer, and is cut here.
 const MOST_CELLS: usize = 600;
+/// In bytes.
+const LONGEST_LINE: usize = 1000;
 const MOST_NAME_WORDS: usize = 6;
 /// What follows a name and is none, in lower case and without stops.
 #[rustfmt::skip]
 const HONOURS: &[&str] = &[
     "member", "senior member", "student member", "graduate student member", "life member", "associate member",
-    "fellow", "life fellow", "ieee", "acm", "md", "phd", "msc", "bsc", "mph", "ms", "ma", "ba", "bs", "rn", "dphil",
+    "fellow", "life fellow", "member ieee", "senior member ieee", "student member ieee", "fellow ieee", "ieee", "acm", "md", "phd", "msc", "bsc", "mph", "ms", "ma", "ba", "bs", "rn", "dphil",
     "mbbs", "frcp", "scd", "pharmd", "id",
 ];
 /// Words that are capitalised under a title and are in no name, in lower case.
@@ -29,6 +31,7 @@ const NOT_NAMES: &[&str] = &[
     "january", "february", "september", "october", "november", "december", "supervisor", "advisor", "or", "box",
     "tech", "inc", "corp", "gmbh", "llc", "brain", "amazon", "meta", "adobe", "intel", "apple", "samsung", "huawei",
     "tencent", "alibaba", "baidu", "mellon", "berkeley", "independent", "technologies", "robotics", "vision",
+    "extended", "version", "draft", "track", "conference", "workshop",
 ];
 
 /// Text that stands by itself on a line.
@@ -68,7 +71,7 @@ fn is_of_a_list(c: char) -> bool {
 fn cells(line: &Line) -> impl Iterator<Item = Cell> {
     let is_word = |run: &Run| run.shift == Shift::None && run.text.contains(char::is_alphabetic);
     let mut cells = Vec::new();
-    for runs in line.cells(BETWEEN_NAMES) {
+    for runs in line.cells(BETWEEN_NAMES).filter(|_| line.text.len() <= LONGEST_LINE) {
         // An address may follow a name on its line, in smaller type. Small capitals change size inside a word.
         let mut start = 0;
         let mut size = None;
@@ -144,10 +147,13 @@ pub(super) fn opens_with_name(line: &Line) -> bool {
     cells(line).next().is_some_and(|cell| parts(&cell.text).first().is_some_and(is_full_name))
 }
 
-/// Whether the line is several names and nothing else.
-pub(super) fn is_list(line: &Line) -> bool {
+/// Whether the line is nothing but names, and has the commas, marks or initials that a title in capitals lacks.
+pub(super) fn is_byline(line: &Line) -> bool {
     let parts: Vec<_> = cells(line).flat_map(|cell| parts(&cell.text)).collect();
-    parts.len() > 1 && parts.iter().all(is_full_name)
+    let has_signs = line.text.contains([',', '.'])
+        || cells(line).any(|cell| cell.has_marks) && parts.len() > 1
+        || cells(line).count() > 1;
+    has_signs && !parts.is_empty() && parts.iter().all(is_full_name)
 }
 
 /// The names in the lines between the title and the text.
@@ -163,6 +169,21 @@ pub(super) fn find(lines: &[&Line], fonts: &Fonts) -> Vec<String> {
     let model =
         cells.iter().filter(is_plain).filter(opens).min_by(highest).or(cells.first().filter(is_group));
     let Some(model) = model.filter(|model| !is_anonymous(model)) else { return Vec::new() };
+    // A subtitle may look like one name, but not like several with marks.
+    let is_marked_list = |cell: &&Cell| {
+        cell.has_marks
+            && cell.line.size > 0.8 * model.line.size
+            && parts(&cell.text).iter().filter(|part| is_full_name(part)).count() > 1
+            && !is_affiliation(&cell.text)
+    };
+    let is_lone = !model.has_marks
+        && parts(&model.text).len() == 1
+        && cells
+            .iter()
+            .filter(|cell| cell.line.font == model.line.font && cell.line.size == model.line.size)
+            .count()
+            == 1;
+    let model = cells.iter().filter(is_plain).find(is_marked_list).filter(|_| is_lone).unwrap_or(model);
     let is_alike = |cell: &Cell| {
         cell.line.runs.iter().any(|run| run.font == model.line.font && run.text.contains(char::is_alphabetic))
             && is_same_size(cell.line.size, model.line.size)
@@ -186,8 +207,7 @@ pub(super) fn find(lines: &[&Line], fonts: &Fonts) -> Vec<String> {
         let is_under_name = above.is_some_and(|above| is_names[above]);
         // A second row is often bold where the first is not, or the other way round.
         let is_second_row = is_same_size(cell.line.size, model.line.size)
-            && cell.has_marks
-            && model.has_marks
+            && ((cell.has_marks && model.has_marks) || (is_under_name && fonts[cell.line.font].is_bold))
             && !is_under_address
             && !found.is_empty()
             && found.iter().all(is_full_name);

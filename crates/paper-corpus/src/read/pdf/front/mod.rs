@@ -9,8 +9,8 @@ use super::measure::{Measure, is_wordy};
 use super::run_in::abstract_label;
 use crate::Section;
 use crate::read::converted::notices::is_notice;
-use crate::read::converted::role;
 use crate::read::converted::shape::Shape;
+use crate::read::converted::{Hyphens, role};
 use crate::segment::Role;
 
 /// The abstract's label is looked for on this many pages, past a cover and a list of authors.
@@ -71,9 +71,10 @@ fn take_title(
     fonts: &Fonts,
 ) -> Option<(String, Line)> {
     let mut pages = lines.chunk_by(|above, line| above.page == line.page).take(FRONT_PAGES);
+    let hyphens = Hyphens::new(lines.iter().map(|line| line.text.as_str()));
     let (title, last) = loop {
         let page = pages.next()?;
-        match title::find(page, stated, measure, fonts) {
+        match title::find(page, stated, &hyphens, measure, fonts) {
             Some((place, title)) => break (title, page[place.end - 1].clone()),
             // Only a cover with next to nothing on it may come before the title.
             None if page.iter().filter(|line| is_wordy(line)).count() > 3 => return None,

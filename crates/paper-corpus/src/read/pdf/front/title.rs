@@ -6,10 +6,10 @@ use paper_text::prose::letters_and_digits;
 
 use super::authors;
 use crate::read::converted::notices::is_badge;
-use crate::read::converted::role;
+use crate::read::converted::{Hyphens, role};
 use crate::read::pdf::font::Fonts;
 use crate::read::pdf::line::{Line, Shift, is_same_size, text_of};
-use crate::read::pdf::measure::{Measure, is_wordy};
+use crate::read::pdf::measure::Measure;
 
 const MOST_LINES: usize = 6;
 /// In lower case. A masthead has one of these in it, or in the line under it.
@@ -20,6 +20,7 @@ const MASTHEADS: [&str; 8] =
 pub(super) fn find(
     lines: &[Line],
     stated: &str,
+    hyphens: &Hyphens,
     measure: &Measure,
     fonts: &Fonts,
 ) -> Option<(Range<usize>, String)> {
@@ -40,7 +41,7 @@ pub(super) fn find(
         if group.len() > MOST_LINES || !is_marked {
             continue;
         }
-        let text = text(group);
+        let text = text(group, hyphens);
         let letters = letters_and_digits(&text);
         let words = text.split(' ').count();
         if letters.len() < 3 || (words <= 3 && role(&text).is_some()) {
@@ -53,7 +54,7 @@ pub(super) fn find(
         let weights = [
             (letters == stated && words > 2, 1.5),
             (after.iter().any(|line| authors::opens_with_name(line)), 1.15),
-            (authors::is_list(first) && group.len() == 1, 0.8),
+            (authors::is_byline(first) && group.len() == 1, 0.8),
             (words == 1, 0.6),
             (words <= 3, 0.75),
             (is_journal || is_badge(&text), 0.5),
@@ -69,7 +70,7 @@ pub(super) fn find(
     place.start -=
         usize::from(place.start > 0 && is_name_above(&lines[place.start - 1], &lines[place.start]));
     place.end += subtitle(&lines[place.end - 1..], measure, fonts);
-    Some((place.clone(), text(&lines[place])))
+    Some((place.clone(), text(&lines[place], hyphens)))
 }
 
 /// Whether `above` is a system's name, set larger over the rest of its title.
@@ -92,12 +93,13 @@ fn goes_on(above: &Line, line: &Line, fonts: &Fonts) -> bool {
         && is_same_size(line.size, 0.8 * above.size);
     let is_alike = fonts[above.font].is_bold == fonts[line.font].is_bold
         || above.runs.iter().any(|run| run.font == line.font)
-        || above.text.ends_with(':');
+        || above.text.ends_with(':')
+        || (line.drop_from(above) < Some(1.35 * above.size) && !authors::opens_with_name(line));
     let reach = if above.font == line.font { 2.4 } else { 1.6 };
     (is_same_size(above.size, line.size) || is_small_capitals)
         && is_alike
         && line.drop_from(above).is_some_and(|drop| drop < reach * above.size)
-        && !(authors::is_list(line) && !is_wordy(line) && line.drop_from(above) > Some(1.5 * above.size))
+        && !(authors::is_byline(line) && line.drop_from(above) > Some(1.5 * above.size))
 }
 
 /// How many lines after the first are a second part of the title: nearly as large, in its font, and no names.
@@ -118,42 +120,36 @@ fn subtitle(lines: &[Line], measure: &Measure, fonts: &Fonts) -> usize {
     if is_subtitle { group.len() } else { 0 }
 }
 
-fn text(lines: &[Line]) -> String {
+fn text(lines: &[Line], hyphens: &Hyphens) -> String {
+    let size = lines.iter().map(|line| line.size).fold(0.0, f32::max);
     let mut title = String::new();
     for line in lines {
         let last = line.runs.len() - 1;
-        let is_sign = |c: char| "*∗⋆†‡§¶☆✩,\u{fffd}".contains(c);
         let kept = line.runs.iter().enumerate().filter(|(index, run)| {
-            let is_note = run.text.chars().all(is_sign)
-                || (*index == last && (run.text.parse::<u8>().is_ok() || run.text.ends_with(')')));
+            let is_label = run.text.parse::<u8>().is_ok() || run.text.ends_with(')');
+            let is_note = run.text.chars().all(|c| is_sign(c) || c == ',') || (*index == last && is_label);
             !(run.shift == Shift::Raised && is_note)
         });
-        let text = text_of(kept.map(|(_, run)| run));
-        match title.strip_suffix('-').filter(|stem| stem.ends_with(char::is_alphanumeric)) {
-            // Titles are hyphenated only where a class sets them as a paragraph of small capitals.
-            Some(stem) if is_capitals(line) && !starts_with_capital(line) => title.truncate(stem.len()),
-            Some(stem) if is_broken_word(stem, &text) => title.truncate(stem.len()),
-            None if !title.is_empty() => title.push(' '),
-            _ => {}
+        let text = text_of(kept.map(|(_, run)| run)).replace(char::REPLACEMENT_CHARACTER, " ");
+        // Capitals hide whether the word after a hyphen is a new one, unless a full one opens small ones.
+        let is_new_word = if is_capitals(line) {
+            is_same_size(line.runs[0].size, size) && line.runs.iter().any(|run| run.size < 0.9 * size)
+        } else {
+            !text.starts_with(char::is_lowercase)
+        };
+        if !title.ends_with('-') || title.ends_with(" -") {
+            title.extend((!title.is_empty()).then_some(' '));
+        } else if !is_new_word {
+            let mut lower = title.to_lowercase();
+            hyphens.prepare(&mut lower, &text.to_lowercase());
+            title.truncate(title.len() - usize::from(!lower.ends_with(['-', ' '])));
         }
-        title.push_str(text.trim_end_matches(is_sign_at_end));
+        title.push_str(text.trim_end_matches(|c| is_sign(c) || c == ' '));
     }
     title
 }
 
-fn is_sign_at_end(c: char) -> bool {
-    "*∗⋆†‡☆✩ ".contains(c)
-}
-
-/// Whether a line of small capitals opens with a full one.
-fn starts_with_capital(line: &Line) -> bool {
-    line.runs.get(1).is_some_and(|second| !second.follows_space && second.size < 0.9 * line.runs[0].size)
-}
-
-/// Whether what follows a hyphen is an ending, which is no word by itself.
-fn is_broken_word(stem: &str, next: &str) -> bool {
-    const ENDINGS: [&str; 10] =
-        ["tion", "tions", "sion", "ing", "ment", "ments", "ity", "tive", "cal", "works"];
-    let tail = next.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-    stem.ends_with(char::is_lowercase) && ENDINGS.contains(&tail)
+/// The mark of a note.
+fn is_sign(c: char) -> bool {
+    "*∗⋆†‡§¶☆✩".contains(c)
 }

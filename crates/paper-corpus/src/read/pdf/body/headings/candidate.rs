@@ -30,6 +30,7 @@ pub(super) struct Style {
     pub half_points: i32,
     pub is_capitals: bool,
     pub is_bold: bool,
+    pub is_upright: bool,
     pub font: FontId,
 }
 
@@ -80,6 +81,7 @@ fn style(line: &Line, fonts: &Fonts) -> Style {
         is_capitals: fonts[line.font].is_small_capitals
             || (capitals >= 4 && capitals > 4 * count(|c| c.is_lowercase())),
         is_bold: fonts[line.font].is_bold,
+        is_upright: !fonts[line.font].is_italic,
         font: line.font,
     }
 }
@@ -118,13 +120,17 @@ impl Candidate {
         }
         let wraps = |pair: &&[Line]| {
             let next = style(&pair[1], fonts);
+            // A heading directly over another of its style is flush with it, and stops well short of the margin.
+            let is_flush = (pair[0].left - pair[1].left).abs() < 2.0;
+            let is_long = pair[0].width()
+                > if is_flush { 0.6 * measure.width } else { 0.4 * measure.width.min(NARROW_COLUMN) };
             let is_smaller = own.is_capitals && is_same_size(pair[1].size, 0.8 * line.size);
             is_marked
                 && (next == own || (is_smaller && next.is_capitals))
                 && pair[1]
                     .drop_from(&pair[0])
                     .is_some_and(|drop| drop < (1.5 * line.size).max(1.1 * measure.leading))
-                && pair[0].width() > 0.45 * measure.width.min(NARROW_COLUMN)
+                && is_long
                 && !matches!(label(&pair[1].text).0, Label::Number(_) | Label::Letter(2..))
                 && (is_large || own.is_capitals || is_whole(&pair[1]))
         };

@@ -39,7 +39,8 @@ pub(super) fn find(lines: &[Line], measure: &Measure, fonts: &Fonts) -> Vec<Head
     let Some((section, numerals)) = convention(&candidates) else { return Vec::new() };
     let is_plain = !candidates.iter().any(|c| c.style == section && c.is_marked);
     let is_section = |c: &Candidate| {
-        let is_alike = c.style.font == section.font || (c.style.is_bold && section.is_bold);
+        let is_alike = c.style.font == section.font
+            || (c.style.is_bold && section.is_bold && c.style.is_upright == section.is_upright);
         c.style.half_points.abs_diff(section.half_points) <= 1
             && is_alike
             && (c.style.is_capitals || !section.is_capitals)
@@ -53,6 +54,9 @@ pub(super) fn find(lines: &[Line], measure: &Measure, fonts: &Fonts) -> Vec<Head
     };
     let (indices, numbers): (Vec<_>, Vec<_>) = candidates.iter().enumerate().filter_map(weighed).unzip();
     let run: Vec<usize> = best_run(&numbers).into_iter().map(|at| indices[at]).collect();
+
+    let is_numbered_alike =
+        run.iter().any(|&index| candidates[index].depth() > Some(1) && is_section(&candidates[index]));
 
     let mut headings = Vec::new();
     let mut is_in_references = false;
@@ -85,7 +89,10 @@ pub(super) fn find(lines: &[Line], measure: &Measure, fonts: &Fonts) -> Vec<Head
             (Label::Letter(_), _) if is_top => Some(1),
             _ if (is_top || is_larger) && candidate.leads_to_text() && !is_sentence => {
                 let is_among_numbers = run.last().is_some_and(|&last| index < last) && run[0] < index;
-                Some(if is_among_numbers { 3 } else { 1 })
+                let may_be_minor = is_numbered_alike
+                    || !candidate.is_over_prose
+                    || section.half_points as f32 <= 2.1 * measure.size;
+                Some(if is_among_numbers && may_be_minor { 3 } else { 1 })
             }
             (_, Some(Role::Drop(_))) if candidate.is_marked => Some(2),
             _ => (!is_sentence
