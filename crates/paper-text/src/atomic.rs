@@ -12,7 +12,7 @@ use crate::{Error, Result};
 ///
 /// If it is dropped, a write fails or the process is killed, the old file stays whole and nothing is left
 /// behind. Missing folders are made, a replaced file keeps its permissions, and a link keeps pointing at it.
-/// A device or a pipe gets the content when it is whole.
+/// A device or a pipe gets the content when it is whole, as does standard output, whose name is `-`.
 #[derive(Debug)]
 pub struct Draft {
     path: PathBuf,
@@ -48,6 +48,9 @@ impl Draft {
     fn replace(&mut self) -> io::Result<()> {
         self.content.rewind()?;
         let content = self.content.get_mut();
+        if is_standard_stream(&self.path) {
+            return io::copy(content, &mut io::stdout()).and_then(|_| io::stdout().flush());
+        }
         let Some(target) = target(&self.path)? else {
             return io::copy(content, &mut File::options().write(true).open(&self.path)?).map(drop);
         };
@@ -81,12 +84,30 @@ pub fn write_atomically(
     draft.publish()
 }
 
-/// The ordinary file that `path` leads to or will name; `None` for a device or a pipe.
+/// Whether `path` is `-`, which stands for standard input or output. A file of that name is `./-`.
+pub fn is_standard_stream(path: impl AsRef<Path>) -> bool {
+    path.as_ref().as_os_str() == "-"
+}
+
+/// The ordinary file that `path` leads to or will name; `None` for a stream, a device or a pipe.
 fn target(path: &Path) -> io::Result<Option<PathBuf>> {
-    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
+    if is_standard_stream(path) || fs::metadata(path).is_ok_and(|old| !old.is_file()) {
         return Ok(None);
     }
-    fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map(Some)
+    fs::canonicalize(path).or_else(|_| new_file(path)).map(Some)
+}
+
+/// `missing/../paper.md` and `paper.md/.` look like new files to whoever checks them, and would replace `paper.md`.
+fn new_file(path: &Path) -> io::Result<PathBuf> {
+    let file: PathBuf = std::path::absolute(path)?.components().collect();
+    let mut missing = file.ancestors().take_while(|part| !part.exists());
+    if file.exists() || missing.any(|part| part.ends_with("..")) {
+        return Err(io::Error::new(
+            io::ErrorKind::NotFound,
+            "the path leads through a folder that does not exist",
+        ));
+    }
+    Ok(file)
 }
 
 #[cfg(test)]
@@ -123,6 +144,17 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         drop(Draft::of(folder.path().join("new/file")).unwrap());
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_path_that_leads_nowhere_replaces_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("file"), "old").unwrap();
+        for name in ["missing/../file", "file/.", "file/"] {
+            assert!(write_atomically(folder.path().join(name), |_| Ok(())).is_err(), "{name}");
+        }
+        assert_eq!(fs::read(folder.path().join("file")).unwrap(), b"old");
     }
 
     #[cfg(unix)]

@@ -16,7 +16,7 @@ mod tokenizer;
 mod vectors;
 mod vocabulary;
 
-pub use atomic::{Draft, write_atomically};
+pub use atomic::{Draft, is_standard_stream, write_atomically};
 pub use error::{Error, Place, Result};
 pub use paper::Paper;
 pub use section::{Section, Split};

@@ -1,9 +1,10 @@
 //! Pretrained word vectors in the text formats of GloVe, word2vec and fastText.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use flate2::bufread::MultiGzDecoder;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -33,7 +34,7 @@ pub struct WordVectors {
 }
 
 impl WordVectors {
-    /// Reads the UTF-8 text format of GloVe, word2vec or fastText.
+    /// Reads the UTF-8 text format of GloVe, word2vec or fastText, as it is or in gzip.
     ///
     /// A line is a word and its numbers. word2vec and fastText begin with a line of the two sizes, and GloVe
     /// does not. The file is streamed, since it may hold millions of words. "The" serves for "the" only if the
@@ -44,22 +45,21 @@ impl WordVectors {
     /// numbers, and a line 1 MiB.
     pub fn read(path: impl AsRef<Path>, vocabulary: &Vocabulary, seed: u64) -> Result<Self> {
         let path = path.as_ref();
-        let mut file = BufReader::new(File::open(path).map_err(|cause| Error::io(path, cause))?);
-        let mut found = Found { dimension: None, vectors: vec![None; vocabulary.len()] };
-        let mut line = Vec::new();
-        for number in 1.. {
-            line.clear();
-            let read = (&mut file).take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut line);
-            if read.map_err(|cause| Error::io(path, cause))? == 0 {
-                break;
-            }
-            let added =
-                refuse_foreign(&line).and_then(|()| found.add(&String::from_utf8_lossy(&line), vocabulary));
-            added.map_err(|cause| Error::invalid(Place::line(path, number), cause))?;
-        }
+        let found = Found::in_file(path, vocabulary, |_| false)?;
         found.completed(seed).ok_or_else(|| {
             Error::invalid(Place::file(path), "it has a vector for none of the training words")
         })
+    }
+
+    /// The numbers in one vector of the file at `path`, of which only the first line is read.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is empty, or that line is malformed.
+    pub fn dimension_in(path: impl AsRef<Path>) -> Result<usize> {
+        let path = path.as_ref();
+        let no_words = Vocabulary::build([""; 0], 1, 1);
+        let found = Found::in_file(path, &no_words, |found| found.dimension.is_some())?;
+        found.dimension.ok_or_else(|| Error::invalid(Place::file(path), "the file is empty"))
     }
 
     /// The numbers in one vector.
@@ -90,7 +90,7 @@ impl std::fmt::Debug for WordVectors {
 
 fn refuse_foreign(line: &[u8]) -> std::result::Result<(), String> {
     if line.contains(&0) {
-        Err("this is a binary, compressed or UTF-16 file; give the vectors as UTF-8 text".into())
+        Err("this is a binary, zip or UTF-16 file; give the vectors as UTF-8 text, plain or in gzip".into())
     } else if line.trim_ascii().contains(&b'\r') {
         Err("lines end in a lone carriage return; save the file with LF or CRLF".into())
     } else if line.len() > LONGEST_LINE {
@@ -113,7 +113,34 @@ struct Found {
     vectors: Vec<Option<Vector>>,
 }
 
+/// The file's content, unpacked if it is gzip.
+fn open(path: &Path) -> io::Result<Box<dyn BufRead>> {
+    let mut file = BufReader::new(File::open(path)?);
+    let is_gzip = file.fill_buf()?.starts_with(b"\x1f\x8b");
+    Ok(if is_gzip { Box::new(BufReader::new(MultiGzDecoder::new(file))) } else { Box::new(file) })
+}
+
 impl Found {
+    fn in_file(path: &Path, vocabulary: &Vocabulary, is_enough: fn(&Self) -> bool) -> Result<Self> {
+        let mut file = open(path).map_err(|cause| Error::io(path, cause))?;
+        let mut found = Self { dimension: None, vectors: vec![None; vocabulary.len()] };
+        let mut line = Vec::new();
+        for number in 1.. {
+            line.clear();
+            let read = (&mut file).take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut line);
+            if read.map_err(|cause| Error::io(path, cause))? == 0 {
+                break;
+            }
+            let added =
+                refuse_foreign(&line).and_then(|()| found.add(&String::from_utf8_lossy(&line), vocabulary));
+            added.map_err(|cause| Error::invalid(Place::line(path, number), cause))?;
+            if is_enough(&found) {
+                break;
+            }
+        }
+        Ok(found)
+    }
+
     fn add(&mut self, line: &str, vocabulary: &Vocabulary) -> std::result::Result<(), String> {
         let fields: Vec<&str> = line.trim_start_matches('\u{feff}').split_ascii_whitespace().collect();
         let size = match (self.dimension, &fields[..]) {
@@ -198,6 +225,14 @@ mod tests {
             // The known values have a mean square of 3.54, so the bound is √10.62.
             assert!(table[6..].iter().all(|value| *value != 0.0 && value.abs() < 3.26), "{table:?}");
         }
+    }
+
+    #[test]
+    fn gzip_is_unpacked() {
+        let mut packed = Vec::new();
+        let text = &b"rain -3 4\nsnail 1 2\n"[..];
+        flate2::read::GzEncoder::new(text, flate2::Compression::fast()).read_to_end(&mut packed).unwrap();
+        assert_eq!(table(&packed).unwrap()[2..6], [-3.0, 4.0, 1.0, 2.0]);
     }
 
     #[test]

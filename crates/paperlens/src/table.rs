@@ -4,8 +4,9 @@ use std::fmt;
 use std::ops::Range;
 
 use comfy_table::{CellAlignment, Table, presets};
+use paper_corpus::terminal_text;
 
-/// Lines of cells under their heads, if it has any. It displays in aligned columns, whose cells must be one line each.
+/// Lines of cells under their heads, if it has any. It displays in aligned columns, each cell on one line.
 pub(crate) struct Grid {
     heads: Vec<String>,
     lines: Vec<Vec<String>>,
@@ -18,7 +19,10 @@ impl Grid {
     pub fn new(heads: &[&str], lines: impl IntoIterator<Item = Vec<String>>) -> Self {
         Self {
             heads: heads.iter().map(ToString::to_string).collect(),
-            lines: lines.into_iter().collect(),
+            lines: lines
+                .into_iter()
+                .map(|cells| cells.iter().map(|cell| terminal_text(cell)).collect())
+                .collect(),
             figures: 1..heads.len(),
         }
     }

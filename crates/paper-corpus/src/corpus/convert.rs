@@ -1,17 +1,18 @@
 //! Building a corpus from papers in any format, past those that cannot be read.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::papers::{Admission, Corpus, write_line};
+use super::output::Output;
+use super::papers::{Admission, Corpus};
+use crate::read::expectation::{Wanted, is_same_file};
 use crate::read::files::paper_id;
-use crate::read::folder::Expectation;
-use crate::{Error, Labels, Paper, Place, Reader, Result, Segmented, write_atomically};
+use crate::read::outcome::Outcome;
+use crate::{Decision, Error, Labels, PassedOver, Reader, Result, Segmented};
 
-/// What became of one paper on its way into a corpus.
+/// What became of one paper, or of a file that is none, on the way to a corpus.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -19,6 +20,8 @@ pub enum Event<'a> {
     Read(&'a Segmented),
     /// It was left out.
     Failed(&'a Error),
+    /// It is no paper, or is empty.
+    PassedOver(&'a PassedOver),
 }
 
 /// What [`Reader::convert`] wrote.
@@ -31,21 +34,31 @@ pub struct Conversion {
     pub accepted: usize,
     /// How many of them were rejected.
     pub rejected: usize,
+    /// How many of them were withdrawn, and so have no label.
+    pub withdrawn: usize,
+    /// How many of them went to a workshop, and so have no label.
+    pub workshop: usize,
     /// Papers left out, each reported as [`Event::Failed`].
     pub failed: usize,
+    /// Empty records, and unread files that may be papers, each reported as [`Event::PassedOver`].
+    pub passed_over: usize,
     /// The ids of papers written without a label.
     pub papers_without_label: Vec<String>,
     /// The ids, or titles, of labels that no paper took.
     pub labels_without_paper: Vec<String>,
+    /// The ids that the replaced corpus had and this one lacks, if it lay in a folder that was read.
+    pub papers_no_longer_there: Vec<String>,
 }
 
 impl Reader {
-    /// Reads the papers at `paths`, labels them, and writes them to `out` as a corpus, in order.
+    /// Reads the papers at `paths`, labels them, and writes them to `out` as a corpus, in order. A name that ends
+    /// in `.gz` gets gzip, and `-` is standard output.
     ///
     /// Only their ids stay in memory. A paper that cannot be read, or repeats an id, is left out.
     ///
     /// # Errors
-    /// If `out` is an input or cannot be written, or no paper could be read. The old file then stays.
+    /// If `out` is an input, is a file other than an earlier corpus, is being written by another run or cannot be
+    /// written; or if no paper could be read. The old file then stays.
     pub fn convert(
         &self,
         paths: impl IntoIterator<Item: AsRef<Path>>,
@@ -53,53 +66,44 @@ impl Reader {
         out: impl AsRef<Path>,
         mut on_event: impl FnMut(Event),
     ) -> Result<Conversion> {
-        let (out, none) = (out.as_ref(), Labels::default());
+        let none = Labels::default();
         let labels = labels.unwrap_or(&none);
         let mut paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        let [old_corpus, label_file] = [Some(out), labels.path()].map(|path| path?.canonicalize().ok());
-        let is = |path: &Path, other: &Option<PathBuf>| other.is_some() && path.canonicalize().ok() == *other;
-        if paths.iter().map(PathBuf::as_path).chain(labels.path()).any(|path| is(path, &old_corpus)) {
-            return Err(Error::invalid(
-                Place::file(out),
-                "this is also an input; write the corpus to another file",
-            ));
-        }
+        let mut output =
+            Output::begin(out.as_ref(), paths.iter().map(PathBuf::as_path).chain(labels.path()))?;
         if paths.len() > 1 {
             // A shell's `*` takes in the label file too.
-            paths.retain(|path| !is(path, &label_file));
+            paths.retain(|path| !labels.path().is_some_and(|labels| is_same_file(path, labels)));
         }
         let folder_ids = ids_from_folders(&paths);
-        let ignored = old_corpus.into_iter().chain(label_file).collect();
-        let found = self.placed(paths, Expectation { many: true, ids: labels.ids(), ignored });
+        let mut expectation =
+            self.clone().passing_by(labels.path().into_iter().chain([out.as_ref()])).expecting(Wanted::Many);
+        expectation.ids = labels.ids();
+        let met = expectation.met();
 
-        let (mut report, mut admission, mut used) =
-            (Conversion::default(), Admission::default(), FxHashSet::default());
-        write_atomically(out, |file| {
-            for found in found {
-                let admitted = found.and_then(|(place, mut segmented)| {
+        let mut report = Conversion::default();
+        let mut admission = Admission::default();
+        let mut used = FxHashSet::default();
+        for outcome in self.outcomes(paths, expectation) {
+            let admitted = outcome.and_then(|mut outcome| {
+                if let Outcome::Paper(place, read) = &mut outcome {
                     if let Some(id) =
-                        folder_ids.get(&place.path).filter(|_| segmented.paper.id == paper_id(&place.path))
+                        folder_ids.get(&place.path).filter(|_| read.paper.id == paper_id(&place.path))
                     {
-                        segmented.paper.id.clone_from(id);
+                        read.paper.id.clone_from(id);
                     }
-                    used.extend(labels.apply(&mut segmented.paper, &mut segmented.warnings));
-                    admission.admit(&segmented.paper, &place).map(|()| segmented)
-                });
-                match &admitted {
-                    Ok(segmented) => {
-                        write_line(file, &segmented.paper)?;
-                        report.count(&segmented.paper);
-                    }
-                    Err(_) => report.failed += 1,
+                    used.extend(labels.apply(read));
+                    admission.admit(&read.paper, place)?;
                 }
-                on_event(admitted.as_ref().map_or_else(Event::Failed, Event::Read));
+                Ok(outcome)
+            });
+            if let Ok(Outcome::Paper(_, read)) = &admitted {
+                output.add(&read.paper)?;
             }
-            if report.papers == 0 {
-                Err(io::Error::other("not written, as no paper could be read"))
-            } else {
-                Ok(())
-            }
-        })?;
+            report.count(&admitted);
+            on_event(event(&admitted));
+        }
+        report.papers_no_longer_there = output.publish(&admission, met.includes(out.as_ref()))?;
         let unused = labels.names().enumerate().filter(|(index, _)| !used.contains(index));
         report.labels_without_paper = unused.map(|(_, name)| name.to_owned()).collect();
         Ok(report)
@@ -111,22 +115,45 @@ impl Reader {
     /// If no paper could be read.
     pub fn read_corpus(&self, path: impl AsRef<Path>, mut on_event: impl FnMut(Event)) -> Result<Corpus> {
         let mut admission = Admission::default();
-        let found = self.placed(vec![path.as_ref().into()], Expectation::of_many()).filter_map(|found| {
-            let admitted = found.and_then(|found| admission.admit(&found.1.paper, &found.0).map(|()| found));
-            on_event(admitted.as_ref().map_or_else(Event::Failed, |(_, segmented)| Event::Read(segmented)));
-            admitted.ok().map(|(place, segmented)| Ok((place, segmented.paper)))
+        let expectation = self.expecting(Wanted::Many);
+        let found = self.outcomes(vec![path.as_ref().into()], expectation).filter_map(|outcome| {
+            let admitted = outcome.and_then(|outcome| match &outcome {
+                Outcome::Paper(place, read) => admission.admit(&read.paper, place).map(|()| outcome),
+                Outcome::PassedOver(_) => Ok(outcome),
+            });
+            on_event(event(&admitted));
+            match admitted {
+                Ok(Outcome::Paper(place, read)) => Some(Ok((place, read.paper))),
+                _ => None,
+            }
         });
         Corpus::gather(path.as_ref(), found)
     }
 }
 
+fn event(outcome: &Result<Outcome>) -> Event<'_> {
+    match outcome {
+        Ok(Outcome::Paper(_, read)) => Event::Read(read),
+        Ok(Outcome::PassedOver(passed)) => Event::PassedOver(passed),
+        Err(error) => Event::Failed(error),
+    }
+}
+
 impl Conversion {
-    fn count(&mut self, paper: &Paper) {
-        self.papers += 1;
-        match paper.accepted {
-            Some(true) => self.accepted += 1,
-            Some(false) => self.rejected += 1,
-            None => self.papers_without_label.push(paper.id.clone()),
+    fn count(&mut self, outcome: &Result<Outcome>) {
+        match outcome {
+            Ok(Outcome::Paper(_, read)) => {
+                self.papers += 1;
+                self.withdrawn += usize::from(read.decision == Some(Decision::Withdrawn));
+                self.workshop += usize::from(read.decision == Some(Decision::Workshop));
+                match read.paper.accepted {
+                    Some(true) => self.accepted += 1,
+                    Some(false) => self.rejected += 1,
+                    None => self.papers_without_label.push(read.paper.id.clone()),
+                }
+            }
+            Ok(Outcome::PassedOver(passed)) => self.passed_over += usize::from(!passed.is_ordinary()),
+            Err(_) => self.failed += 1,
         }
     }
 }

@@ -1,21 +1,22 @@
 //! Decisions kept apart from the papers, in a CSV, TSV or JSON file.
 
-use std::io::{Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use paper_text::prose::letters_and_digits;
-use paper_text::record::{Field, Record, parse_decision};
+use paper_text::record::{Decision, Decisions, Field, Record};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use crate::read::decode::preview;
-use crate::read::files::{self, paper_id};
+use crate::read::files::{inner_extension, paper_id};
 use crate::read::foreign::refuse_foreign;
 use crate::read::records::Source;
 use crate::read::records::header::Header;
 use crate::read::records::json::{self, Layout};
+use crate::read::records::openreview::{Note, flatten};
 use crate::read::records::rows::rows;
-use crate::{Error, Limits, Paper, Place, Result, Section};
+use crate::read::stream::Stream;
+use crate::{Error, Limits, Paper, Place, Result, Section, Segmented};
 
 const TITLE: Field = Field::Section(Section::Title);
 const NO_COLUMNS: &str =
@@ -24,11 +25,21 @@ const NO_COLUMNS: &str =
 /// Decisions by paper id or, where the file gives no ids, by title.
 ///
 /// The file is a table with `id` and `decision` columns, a JSON object from id to decision, or JSON
-/// records with those two keys. A `year` or a `split` beside a decision is carried over with it.
+/// records with those two keys, such as OpenReview's notes. A `year` or a `split` beside a decision is carried over with it.
 #[derive(Debug, Clone, Default)]
 pub struct Labels {
-    rows: Vec<(Place, Paper)>,
+    path: Option<PathBuf>,
+    rows: Vec<Label>,
     by_key: FxHashMap<Key, usize>,
+    warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+struct Label {
+    place: Place,
+    /// Its id or title, its year and its split.
+    row: Paper,
+    decision: Option<Decision>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -40,98 +51,134 @@ enum Key {
 }
 
 impl Labels {
-    /// Reads a label file.
+    /// Reads a label file. Gzip is unpacked, and `-` is standard input.
     ///
     /// # Errors
     /// At the first row that is malformed, has an unknown decision, or contradicts an earlier one.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
+        Self::read_with(path, &Decisions::default())
+    }
+
+    /// [`Labels::read`], with other meanings for the decisions.
+    ///
+    /// # Errors
+    /// As [`Labels::read`].
+    pub fn read_with(path: impl AsRef<Path>, decisions: &Decisions) -> Result<Self> {
+        let mut labels = Self { path: Some(path.as_ref().into()), ..Self::default() };
+        let stream = Stream::open(path.as_ref())?;
+        let path = &stream.path.clone();
         let invalid = |cause: &str| Error::invalid(Place::file(path), cause);
-        let (start, file) = files::open(path)?;
-        refuse_foreign(&start).map_err(invalid)?;
-        let head = preview(&start).map_err(invalid)?.into_owned();
-        let source = Source::new(Cursor::new(start).chain(file), path, Limits::default().text_bytes);
-        let mut labels = Self::default();
+        refuse_foreign(&stream.head).map_err(invalid)?;
+        let head = preview(&stream.head).map_err(invalid)?.into_owned();
+        let source = Source::new(stream.content(), path, Limits::default().text_bytes);
         if head.trim().is_empty() {
             return Err(invalid("the file is empty"));
         }
-        let named_json = ["json", "jsonl"].contains(&files::extension(path).as_str());
+        let named_json = ["json", "jsonl"].contains(&inner_extension(path).as_str());
         if let Some(layout) = json_layout(&head).or(named_json.then_some(Layout::Lines)) {
-            for record in json::records(source, layout) {
-                let record = record?;
-                let (key, value) = record.parse()?;
-                let fields = match value {
-                    Value::Object(members) => Record::new(members),
-                    decision => Record::new([("decision", decision)]),
-                };
-                labels.add(
-                    fields.map_err(|cause| Error::invalid(record.place.clone(), cause))?,
-                    key,
-                    record.place,
-                )?;
-            }
+            json::records(source, layout).try_for_each(|record| labels.add_json(record?, decisions))?;
         } else {
             let names_a_paper = |fields: &[Field]| fields.contains(&Field::Id) || fields.contains(&TITLE);
             let header =
                 Header::find(&head, |fields| fields.contains(&Field::Decision) && names_a_paper(fields))
                     .or_else(|| {
-                        Header::of_bare_labels(&head, |cell| matches!(parse_decision(cell), Ok(Some(_))))
+                        Header::of_bare_labels(&head, |cell| matches!(decisions.read(cell), Ok(Some(_))))
                     })
                     .ok_or_else(|| invalid(NO_COLUMNS))?;
             for row in rows(source, header) {
                 let row = row?;
-                labels.add(row.fields, None, row.place)?;
+                labels.warnings.extend(row.warnings);
+                labels.add(row.fields, None, row.place, decisions)?;
             }
         }
-        if labels.rows.iter().all(|(_, row)| row.accepted.is_none()) {
+        if labels.rows.iter().all(|label| label.decision.is_none()) {
             return Err(invalid("the file holds no decisions"));
         }
         Ok(labels)
     }
 
-    fn add(&mut self, mut fields: Record, key: Option<String>, place: Place) -> Result<()> {
+    /// Doubts about the file, each with its place.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    fn add_json(&mut self, record: json::Record, decisions: &Decisions) -> Result<()> {
+        let (key, mut value) = record.parse()?;
+        self.warnings.extend(record.warnings);
+        let note = flatten(&mut value);
+        let fields = match value {
+            Value::Object(members) => Record::new(members),
+            decision => Record::new([("decision", decision)]),
+        };
+        let fields = fields.map_err(|cause| Error::invalid(record.place.clone(), cause))?;
+        // Among a forum's notes, only one decides.
+        if note != Note::No
+            && (!fields.has(Field::Decision) || (note == Note::Reply && fields.is_decided_by_venue()))
+        {
+            return Ok(());
+        }
+        self.add(fields, key, record.place, decisions)
+    }
+
+    fn add(
+        &mut self,
+        mut fields: Record,
+        key: Option<String>,
+        place: Place,
+        decisions: &Decisions,
+    ) -> Result<()> {
         let invalid = |cause| Error::invalid(place.clone(), cause);
         fields.retain(|field| field == TITLE || !matches!(field, Field::Section(_)));
         let id = key
             .map_or_else(|| fields.take_text(Field::Id), |key| Ok(key.trim().into()))
             .map_err(|cause| invalid(cause.to_string()))?;
         let about = if id.is_empty() { String::new() } else { format!("paper `{id}`: ") };
+        let decision = fields.take_decision(decisions).map_err(|cause| invalid(format!("{about}{cause}")))?;
         let mut row = fields.into_paper().map_err(|cause| invalid(format!("{about}{cause}")))?;
         row.id = id;
         let key = match (row.id.as_str(), letters_and_digits(&row.title)) {
+            ("", title) if title.is_empty() && decision.is_none() => {
+                self.warnings
+                    .push(format!("{place}: the row has no id, title or decision, and is passed over"));
+                return Ok(());
+            }
             ("", title) if title.is_empty() => {
                 return Err(invalid("the label has no `id` and no `title`".into()));
             }
             ("", title) => Key::Title(title),
             (id, _) => Key::Id(id.into()),
         };
-        if let Some((earlier, first)) = self.by_key.get(&key).map(|&index| &self.rows[index]) {
-            if (first.accepted, first.split) == (row.accepted, row.split) {
+        if let Some(first) = self.by_key.get(&key).map(|&index| &self.rows[index]) {
+            if (first.decision, first.row.split) == (decision, row.split) {
                 return Ok(());
             }
-            return Err(invalid(format!("`{}` is labelled otherwise at {earlier}", name(&row))));
+            return Err(invalid(format!("`{}` is labelled otherwise at {}", name(&row), first.place)));
         }
         if let Some(file) = file_id(&row.id) {
             self.by_key.entry(Key::File(file)).or_insert(self.rows.len());
         }
         self.by_key.insert(key, self.rows.len());
-        self.rows.push((place, row));
+        self.rows.push(Label { place, row, decision });
         Ok(())
     }
 
-    /// Gives `paper` its label, if there is one for it, and returns which row served.
-    pub(crate) fn apply(&self, paper: &mut Paper, warnings: &mut Vec<String>) -> Option<usize> {
+    /// Gives a paper its label, if there is one for it, and returns which row served.
+    pub(crate) fn apply(&self, read: &mut Segmented) -> Option<usize> {
+        let paper = &mut read.paper;
         let keys = [
             Key::Id(paper.id.clone()),
             Key::File(paper.id.clone()),
             Key::Title(letters_and_digits(&paper.title)),
         ];
         let index = *keys.iter().find_map(|key| self.by_key.get(key))?;
-        let (place, row) = &self.rows[index];
-        if row.accepted.zip(paper.accepted).is_some_and(|(new, old)| new != old) {
-            warnings.push(format!("the label at {place} replaces the paper's own, which differs"));
+        let Label { place, row, decision } = &self.rows[index];
+        if let Some(decision) = *decision {
+            if paper.accepted.is_some() && paper.accepted != decision.label() {
+                read.warnings.push(format!("the label at {place} replaces the paper's own, which differs"));
+            }
+            paper.accepted = decision.label();
+            read.decision = Some(decision);
         }
-        paper.accepted = row.accepted.or(paper.accepted);
         paper.year = row.year.or(paper.year);
         paper.split = row.split.or(paper.split);
         Some(index)
@@ -139,16 +186,20 @@ impl Labels {
 
     /// Each row's id or title, in the file's order.
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.rows.iter().map(|(_, row)| name(row))
+        self.rows.iter().map(|label| name(&label.row))
     }
 
     /// The ids of the papers that may be meant.
     pub(crate) fn ids(&self) -> FxHashSet<String> {
-        self.rows.iter().flat_map(|(_, row)| [Some(row.id.clone()), file_id(&row.id)]).flatten().collect()
+        self.rows
+            .iter()
+            .flat_map(|Label { row, .. }| [Some(row.id.clone()), file_id(&row.id)])
+            .flatten()
+            .collect()
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
-        self.rows.first().map(|(place, _)| place.path.as_path())
+        self.path.as_deref()
     }
 }
 
@@ -174,10 +225,16 @@ fn json_layout(head: &str) -> Option<Layout> {
     let layout = Layout::of(head)?;
     let first = serde_json::Deserializer::from_str(head).into_iter::<serde_json::Map<String, Value>>().next();
     let is_record = match first {
-        Some(Ok(members)) => members.keys().any(|key| Field::named(key) == Some(Field::Decision)),
+        Some(Ok(members)) => {
+            members.keys().any(|key| key == "content" || Field::named(key) == Some(Field::Decision))
+        }
         _ => false,
     };
     let starts_with_a_field =
         Layout::first_member(head.trim_start()).is_some_and(|(key, _)| Field::named(key).is_some());
-    Some(if layout == Layout::Array || is_record || starts_with_a_field { layout } else { Layout::Keyed })
+    Some(if matches!(layout, Layout::Array | Layout::Notes) || is_record || starts_with_a_field {
+        layout
+    } else {
+        Layout::Keyed
+    })
 }

@@ -3,6 +3,7 @@
 pub(crate) mod check;
 mod convert;
 mod labels;
+mod output;
 mod papers;
 mod rounds;
 

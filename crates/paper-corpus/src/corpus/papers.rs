@@ -6,8 +6,10 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
+use crate::read::expectation::Wanted;
 use crate::read::files::paper_id;
-use crate::read::folder::Expectation;
+use crate::read::outcome::Outcome;
+use crate::read::stream::shown;
 use crate::{Error, Paper, Place, Reader, Result, write_atomically};
 
 /// Papers with distinct ids, of which all or none have a fixed [`Split`](crate::Split).
@@ -39,13 +41,15 @@ impl Corpus {
     /// At the first paper that cannot be read, and as [`Corpus::new`].
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let found = Reader::default().placed(vec![path.into()], Expectation::of_many());
+        let reader = Reader::default();
+        let found =
+            reader.outcomes(vec![path.into()], reader.expecting(Wanted::Many)).filter_map(Outcome::strictly);
         Self::gather(path, found.map(|found| found.map(|(place, segmented)| (place, segmented.paper))))
     }
 
     pub(super) fn gather(path: &Path, found: impl Iterator<Item = Result<(Place, Paper)>>) -> Result<Self> {
         let (places, papers) = found.collect::<Result<_>>()?;
-        Self { name: paper_id(path), papers, source: Place::file(path), places }.checked()
+        Self { name: paper_id(path), papers, source: Place::file(shown(path)), places }.checked()
     }
 
     fn checked(self) -> Result<Self> {
@@ -92,7 +96,7 @@ impl Corpus {
     }
 }
 
-pub(super) fn write_line(out: &mut dyn Write, paper: &Paper) -> io::Result<()> {
+fn write_line(out: &mut dyn Write, paper: &Paper) -> io::Result<()> {
     let mut line = serde_json::to_vec(paper)?;
     line.push(b'\n');
     out.write_all(&line)
@@ -107,6 +111,14 @@ pub(super) struct Admission {
 }
 
 impl Admission {
+    pub fn is_empty(&self) -> bool {
+        self.seen.is_empty()
+    }
+
+    pub fn has(&self, id: &str) -> bool {
+        self.seen.contains_key(id)
+    }
+
     pub fn admit(&mut self, paper: &Paper, place: &Place) -> Result<()> {
         let refuse = |cause: String| Err(Error::invalid(place.clone(), cause));
         if let Some(earlier) = self.seen.get(&paper.id) {

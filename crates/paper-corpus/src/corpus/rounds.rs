@@ -29,11 +29,28 @@ impl Corpus {
     /// # Errors
     /// If the round is not below [`ROUNDS`], a paper has no label, or a part lacks one of the classes.
     pub fn round(&self, round: usize) -> Result<Parts<'_>> {
-        let refuse = |cause: String| Err(Error::invalid(self.source.clone(), cause));
         if round >= ROUNDS {
-            return refuse(format!("there is no round {round}; rounds are 0 to {}", ROUNDS - 1));
+            let cause = format!("there is no round {round}; rounds are 0 to {}", ROUNDS - 1);
+            return Err(Error::invalid(self.source.clone(), cause));
         }
-        let all = self.labelled()?;
+        self.divide(&self.labelled()?, round)
+    }
+
+    /// Why training on the labelled papers would be refused, in any round.
+    pub(super) fn problems(&self) -> Vec<String> {
+        let all = Vec::from_iter(self.papers.iter().filter(|paper| paper.accepted.is_some()));
+        let whole = if all.is_empty() { self.require_labels() } else { self.require_both_classes(&all) };
+        let faults = match whole {
+            Ok(()) => (0..ROUNDS).filter_map(|round| self.divide(&all, round).err()).collect(),
+            Err(fault) => vec![fault],
+        };
+        let mut problems = Vec::from_iter(faults.iter().map(Error::to_string));
+        problems.dedup();
+        problems
+    }
+
+    fn divide<'a>(&self, all: &[&'a Paper], round: usize) -> Result<Parts<'a>> {
+        let refuse = |cause: String| Err(Error::invalid(self.source.clone(), cause));
         let split_of = |paper: &Paper| paper.split.unwrap_or_else(|| Split::of_fold(paper.fold(), round));
         let part = |split| all.iter().copied().filter(|paper| split_of(paper) == split).collect::<Vec<_>>();
         let [train, validation, test] = [Split::Train, Split::Validation, Split::Test].map(part);
@@ -54,7 +71,25 @@ impl Corpus {
     /// If a paper has no label, or one of the classes is missing.
     pub fn labelled(&self) -> Result<Vec<&Paper>> {
         self.require_labels()?;
-        let Some(fault) = lacks_a_class(&self.papers) else { return Ok(self.papers.iter().collect()) };
+        let all = Vec::from_iter(&self.papers);
+        self.require_both_classes(&all).map(|()| all)
+    }
+
+    /// The corpus less the papers that have no label, such as withdrawn ones.
+    ///
+    /// # Errors
+    /// If no paper has one.
+    pub fn only_labelled(mut self) -> Result<Self> {
+        if self.papers.iter().all(|paper| paper.accepted.is_none()) {
+            self.require_labels()?;
+        }
+        let all = self.papers.into_iter().zip(self.places);
+        (self.papers, self.places) = all.filter(|(paper, _)| paper.accepted.is_some()).unzip();
+        Ok(self)
+    }
+
+    fn require_both_classes(&self, papers: &[&Paper]) -> Result<()> {
+        let Some(fault) = lacks_a_class(papers.iter().copied()) else { return Ok(()) };
         let cause = format!("the corpus {fault}; both accepted and rejected papers are needed");
         Err(Error::invalid(self.source.clone(), cause))
     }

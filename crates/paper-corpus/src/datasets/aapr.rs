@@ -29,7 +29,8 @@ impl Source {
             Value::String(latex) => latex,
             _ => String::new(),
         };
-        let venue = record["venue"].as_str().map(str::trim).filter(|venue| !venue.is_empty());
+        let venue = record.as_object_mut()?.remove("venue").unwrap_or_default();
+        let venue = venue.as_str().map(str::trim).filter(|venue| !venue.is_empty());
         let accepted =
             venue.map(|venue| !REJECTED_VENUES.iter().any(|name| name.eq_ignore_ascii_case(venue)));
         Some(Self { latex, accepted })

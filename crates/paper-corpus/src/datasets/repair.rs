@@ -1,11 +1,11 @@
 //! Faults that a reader worked around.
 
 use std::fmt;
-use std::io::Read;
 use std::path::Path;
 
 use crate::read::decode::{decode, unpasted};
-use crate::{Error, Limits, Place, Result};
+use crate::read::stream::Stream;
+use crate::{Limits, Place, Result};
 
 /// A fault in a file, and what was done about it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -63,12 +63,7 @@ impl Log {
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let (value, mut bytes) = (Limits::default().text_bytes, Vec::new());
-    let read = std::fs::File::open(path).and_then(|file| file.take(value as u64 + 1).read_to_end(&mut bytes));
-    if read.map_err(|cause| Error::io(path, cause))? > value {
-        return Err(Error::Limit { place: Place::file(path), name: "text_bytes", value });
-    }
-    Ok(bytes)
+    Stream::open(path)?.bounded("text_bytes", Limits::default().text_bytes)
 }
 
 #[cfg(test)]
@@ -79,6 +74,6 @@ mod tests {
     fn a_file_past_the_limit_is_refused_by_its_name() {
         let file = tempfile::NamedTempFile::new().unwrap();
         file.as_file().set_len(65 << 20).unwrap();
-        assert!(matches!(read_bytes(file.path()), Err(Error::Limit { name: "text_bytes", .. })));
+        assert!(matches!(read_bytes(file.path()), Err(crate::Error::Limit { name: "text_bytes", .. })));
     }
 }

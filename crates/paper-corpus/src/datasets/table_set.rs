@@ -33,18 +33,24 @@ impl TableSet {
         self.rows.iter().filter(move |(part, _)| *part == split).map(|(_, cells)| &cells[..])
     }
 
-    /// Writes `train.csv`, `validation.csv` and `test.csv` in `folder`, each atomically.
+    /// The names and the contents of `train.csv`, `validation.csv` and `test.csv`.
+    pub fn files(&self) -> impl Iterator<Item = (&'static str, Vec<u8>)> {
+        FILES.into_iter().map(|(split, name)| {
+            let mut writer = csv::Writer::from_writer(Vec::new());
+            let rows = writer.write_record(self.headers);
+            let rows = rows.and_then(|()| self.rows(split).try_for_each(|cells| writer.write_record(cells)));
+            rows.expect("every row has a cell for each column");
+            (name, writer.into_inner().expect("writing to memory cannot fail"))
+        })
+    }
+
+    /// Writes those [`files`](Self::files) in `folder`, each atomically.
     ///
     /// # Errors
     /// As [`write_atomically`].
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<()> {
-        FILES.into_iter().try_for_each(|(split, name)| {
-            write_atomically(folder.as_ref().join(name), |out| {
-                let mut writer = csv::Writer::from_writer(out);
-                writer.write_record(self.headers)?;
-                self.rows(split).try_for_each(|cells| writer.write_record(cells))?;
-                writer.flush()
-            })
+        self.files().try_for_each(|(name, content)| {
+            write_atomically(folder.as_ref().join(name), |out| out.write_all(&content))
         })
     }
 }

@@ -9,6 +9,7 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::mixture::{MIXED, Mixture, Unmixed, mixed_line};
+use super::stream::Stream;
 use crate::{Error, Place, Result};
 
 const CHUNK_BYTES: usize = 64 << 10;
@@ -25,14 +26,16 @@ pub(crate) struct Decoded<'a> {
 }
 
 /// Reads a whole text file, with any line ends: UTF-8, UTF-16 with a byte-order mark, Windows-1252, or another
-/// legacy encoding that [chardetng](https://docs.rs/chardetng) detects.
+/// legacy encoding that [chardetng](https://docs.rs/chardetng) detects. Gzip is unpacked, and `-` is standard input.
 ///
 /// # Errors
 /// If the file cannot be read, is binary, or is not all in one encoding.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
-    let path = path.as_ref();
-    let bytes = std::fs::read(path).map_err(|cause| Error::io(path, cause))?;
-    Ok(decode(path, &bytes)?.text.into_owned())
+    let stream = Stream::open(path.as_ref())?;
+    let path = stream.path.clone();
+    // A binary file shows it at once, however long it is.
+    preview(&stream.head).map_err(|cause| Error::invalid(Place::file(&path), cause))?;
+    Ok(decode(&path, &stream.bounded("text_bytes", usize::MAX)?)?.text.into_owned())
 }
 
 /// Decodes a whole file. Clean UTF-8 is borrowed.

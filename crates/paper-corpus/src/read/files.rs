@@ -1,31 +1,32 @@
-//! Files and folders: their names, their first bytes, and which of them may be papers.
+//! The names of files and folders.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::stream::shown;
 use crate::{Error, Result};
-
-/// How much of a file decides its format.
-pub(crate) const HEAD_BYTES: usize = 64 << 10;
 
 /// The extensions of files that may hold papers.
 #[rustfmt::skip]
 const EXTENSIONS: &[&str] = &[
-    "tex", "ltx", "latex", "md", "markdown", "mmd", "txt", "text", "xml", "tei", "nxml", "jats", "json", "jsonl",
-    "ndjson", "csv", "tsv", "gz", "tgz", "tar", "zip",
+    "tex", "ltx", "latex", "md", "markdown", "mmd", "qmd", "rmd", "txt", "text", "xml", "tei", "nxml", "jats",
+    "json", "jsonl", "ndjson", "csv", "tsv", "gz", "tgz", "tar", "zip",
 ];
 
-/// Opens a file, and reads the bytes that decide its format.
-pub(crate) fn open(path: &Path) -> Result<(Vec<u8>, File)> {
-    let mut head = Vec::new();
-    let mut file = File::open(path).map_err(|cause| Error::io(path, cause))?;
-    (&mut file).take(HEAD_BYTES as u64).read_to_end(&mut head).map_err(|cause| Error::io(path, cause))?;
-    Ok((head, file))
+pub(crate) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The extension under any `.gz`.
+pub(crate) fn inner_extension(path: &Path) -> String {
+    match path.file_stem().filter(|_| extension(path) == "gz") {
+        Some(stem) => inner_extension(stem.as_ref()),
+        None => extension(path),
+    }
 }
 
 pub(super) fn has_paper_extension(path: &Path) -> bool {
@@ -34,6 +35,7 @@ pub(super) fn has_paper_extension(path: &Path) -> bool {
 
 /// A file's name without the extensions that we know, so that `1301.3781.tar.gz` is `1301.3781`.
 pub(crate) fn paper_id(path: &Path) -> String {
+    let path = shown(path);
     let resolved = if path.file_name().is_none() { path.canonicalize().ok() } else { None };
     let name = resolved.as_deref().unwrap_or(path).file_name().unwrap_or(path.as_os_str()).to_string_lossy();
     let known = |extension: &str| {
@@ -46,26 +48,17 @@ pub(crate) fn paper_id(path: &Path) -> String {
     id.to_owned()
 }
 
-/// Files that accompany papers, by the start of their names.
-const NOT_PAPERS: [&str; 7] =
-    ["readme", "00readme", "license", "licence", "changelog", "copying", "__macosx"];
-
-/// A folder's visible entries, in the order of their names.
-pub(crate) fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
+/// A folder's entries, in the order of their names.
+pub(crate) fn all_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let listed = fs::read_dir(folder).and_then(|list| list.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = listed.map_err(|cause| Error::io(folder, cause))?;
-    paths.retain(|path| !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"."));
     paths.sort();
     Ok(paths)
 }
 
-/// Those of them that may be papers.
-pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths = visible_entries(folder)?;
-    paths.retain(|path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        // Marker leaves its statistics beside each paper.
-        !name.ends_with("_meta.json") && !NOT_PAPERS.iter().any(|start| name.starts_with(start))
-    });
+/// Those of them that are not hidden.
+pub(crate) fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = all_entries(folder)?;
+    paths.retain(|path| !file_name(path).starts_with('.'));
     Ok(paths)
 }

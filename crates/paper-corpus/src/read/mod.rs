@@ -1,11 +1,16 @@
 //! From files to papers: one module for each format, and the [`Reader`](reader::Reader) that chooses among them.
 
-mod batches;
+pub(crate) mod accessory;
+pub(crate) mod batches;
+mod bundle;
 mod converted;
 pub(crate) mod decode;
 mod detect;
+mod entry;
+pub(crate) mod expectation;
+mod file;
 pub(crate) mod files;
-pub(crate) mod folder;
+mod folder;
 pub(crate) mod foreign;
 mod jats;
 mod job;
@@ -13,11 +18,17 @@ pub(crate) mod latex;
 pub(crate) mod limits;
 mod markdown;
 mod mixture;
+mod neighbours;
+pub(crate) mod outcome;
+mod own_output;
 mod pdf;
 pub(crate) mod plain_text;
 pub(crate) mod project;
 pub(crate) mod reader;
 pub(crate) mod records;
 pub(crate) mod science_parse;
+pub(crate) mod stream;
+mod survey;
 mod tei;
+pub(crate) mod web_page;
 pub(crate) mod xml;

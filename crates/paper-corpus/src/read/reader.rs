@@ -1,11 +1,9 @@
 //! The reader's settings, and reading within its limits.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Error, HeadingRules, Limits, Place, Result};
+use crate::{Decisions, HeadingRules, Limits};
 
 /// Reads PDF, LaTeX, Markdown, plain text, TEI, JATS, Science Parse, PeerRead, AAPR, tables and corpus files.
 ///
@@ -23,6 +21,18 @@ pub struct Reader {
     pub(crate) limits: Limits,
     pub(crate) rules: Arc<HeadingRules>,
     pub(crate) keeps_full_text: bool,
+    pub(crate) decisions: Arc<Decisions>,
+    pub(crate) labelling: Labelling,
+    pub(crate) passed_by: Vec<PathBuf>,
+}
+
+/// What becomes of a record whose decision has no known meaning.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Labelling {
+    #[default]
+    Strict,
+    Lenient,
+    Ignored,
 }
 
 impl Reader {
@@ -56,27 +66,29 @@ impl Reader {
         Self { keeps_full_text: true, ..self }
     }
 
-    /// All of `source`, unless it is more than one paper may be.
-    pub(crate) fn bounded(&self, path: &Path, source: impl Read) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let most = (self.limits.text_bytes as u64).saturating_add(1);
-        source.take(most).read_to_end(&mut bytes).map_err(|cause| Error::io(path, cause))?;
-        self.within_limit(path, &bytes)?;
-        Ok(bytes)
+    /// Replaces the meanings of the values in a decision column.
+    #[must_use]
+    pub fn with_decisions(self, decisions: Decisions) -> Self {
+        Self { decisions: Arc::new(decisions), ..self }
     }
 
-    pub(crate) fn bounded_file(&self, path: &Path) -> Result<Vec<u8>> {
-        self.bounded(path, File::open(path).map_err(|cause| Error::io(path, cause))?)
+    /// Keeps a paper whose decision has no known meaning, unlabelled and with a warning. Otherwise it is an error.
+    #[must_use]
+    pub fn with_lenient_labels(self) -> Self {
+        Self { labelling: Labelling::Lenient, ..self }
     }
 
-    pub(super) fn within_limit(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        if bytes.len() > self.limits.text_bytes {
-            return Err(Error::Limit {
-                place: Place::file(path),
-                name: "text_bytes",
-                value: self.limits.text_bytes,
-            });
-        }
-        Ok(())
+    /// Reads no record's decision, year or split, so that none can be at fault. Rating needs none of them.
+    #[must_use]
+    pub fn without_labels(self) -> Self {
+        Self { labelling: Labelling::Ignored, ..self }
+    }
+
+    /// Takes these files and folders for no input where they lie in a folder that is read, as your own outputs
+    /// may. The files that standard output and standard error go to are never read.
+    #[must_use]
+    pub fn passing_by(mut self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
+        self.passed_by.extend(paths.into_iter().map(|path| path.as_ref().to_owned()));
+        self
     }
 }

@@ -2,7 +2,7 @@
 
 use super::full_text::FullText;
 use super::placement::Placement;
-use crate::Paper;
+use crate::{Decision, Paper, PassedOver};
 
 /// A paper, with an account of how it was segmented.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -16,6 +16,10 @@ pub struct Segmented {
     pub warnings: Vec<String>,
     /// Pages, appendices and the bibliography, if [`Reader::with_full_text`](crate::Reader::with_full_text) asked for them.
     pub full_text: Option<FullText>,
+    /// What its record or its label says became of it, which tells why [`Paper::accepted`] may be unknown.
+    pub decision: Option<Decision>,
+    /// The files of its folder or archive that add no text to it.
+    pub passed_over: Vec<PassedOver>,
 }
 
 /// A heading, and what became of the text under it.

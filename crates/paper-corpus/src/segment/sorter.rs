@@ -190,6 +190,9 @@ impl<'a> Sorter<'a> {
         // Many sound papers have no related work or conclusion, and anonymous ones no authors.
         let expected = [Section::Title, Section::Abstract, Section::Introduction, Section::Methods];
         let missing = expected[..if has_body { 4 } else { 2 }].iter().filter(|section| is_empty(section));
+        // Where the body is found from its introduction to its conclusion, an abstract was not missed but left out.
+        let is_whole = ![Section::Introduction, Section::Methods, Section::Conclusion].iter().any(is_empty);
+        let missing = missing.filter(|&&section| !(is_whole && section == Section::Abstract));
         self.warnings.extend(missing.map(|section| format!("no {section} found")));
         let length = paper.r#abstract.len();
         if length > LONGEST_ABSTRACT && paper.introduction.is_empty() {
@@ -198,7 +201,7 @@ impl<'a> Sorter<'a> {
             ));
         }
         self.warnings.extend((!has_body).then(|| "no body text found".to_owned()));
-        Segmented { paper, headings: self.headings, warnings: self.warnings, full_text: None }
+        Segmented { paper, headings: self.headings, warnings: self.warnings, ..Segmented::default() }
     }
 }
 

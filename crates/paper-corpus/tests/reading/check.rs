@@ -43,7 +43,7 @@ fn lengths_and_cuts_are_counted() {
         [10, 3, 1, 1]
     );
     assert_eq!([authors.words_cut, authors.long_papers], [1, 1]);
-    assert!(check.problems.len() == 1 && check.problems[0].starts_with("c:4: paper `p3` has no label"));
+    assert!(check.problems[0].starts_with("c: the validation part of round 0 has no papers"));
 }
 
 #[test]

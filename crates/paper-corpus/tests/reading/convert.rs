@@ -96,8 +96,8 @@ fn a_doubtful_label_names_its_row() {
     let cases = [
         (
             "l.csv",
-            "id,decision\na,1\n\nb,Withdrawn\n",
-            "l.csv:4: paper `b`: `decision`: unknown decision `Withdrawn`",
+            "id,decision\na,1\n\nb,Weak accept\n",
+            "l.csv:4: paper `b`: `decision`: unknown decision `Weak accept`",
         ),
         ("l.json", "{\n\"a\": 1,\n\"b\": 7\n}", "l.json:3: paper `b`: `decision`: unknown decision `7`"),
         ("l.csv", "id,decision\na,1\na,0\n", "l.csv:3: `a` is labelled otherwise at l.csv:2"),

@@ -1,5 +1,6 @@
 //! Reading papers through the public interface, one module a subject.
 
+mod accounting;
 mod check;
 mod citations;
 mod convert;
@@ -7,6 +8,7 @@ mod corpus;
 mod detection;
 mod documents;
 mod expectations;
+mod exports;
 mod faults;
 mod full_text;
 mod jats;

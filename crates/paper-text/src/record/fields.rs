@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::decision::{is_blank, parse_decision};
+use super::decision::{Decision, Decisions, is_blank};
 use super::error::RecordError;
 use crate::prose::letters_and_digits;
 use crate::{Paper, Section, Split};
@@ -26,24 +26,28 @@ pub enum Field {
     Split,
 }
 
+/// These two need not hold a decision and a year, so a value that is none is no fault.
+const VENUE: &str = "venue";
+const PUBLICATION_YEAR: &str = "publicationyear";
+
 /// Names in lower case, with only letters and digits. Of two that a record has, the earlier serves.
 #[rustfmt::skip]
 const NAMES: &[(Field, &[&str])] = &[
     (Field::Id, &[
         "id", "paperid", "submissionid", "arxivid", "docid", "forum", "filename", "file", "paper", "key",
     ]),
-    (Field::Section(Section::Title), &["title", "papertitle", "submissiontitle"]),
+    (Field::Section(Section::Title), &["title", "papertitle", "submissiontitle", "articletitle"]),
     (Field::Section(Section::Authors), &["authors", "author", "authornames", "authorlist"]),
-    (Field::Section(Section::Abstract), &["abstract", "paperabstract", "abstracttext"]),
+    (Field::Section(Section::Abstract), &["abstract", "paperabstract", "abstracttext", "abstractnote"]),
     (Field::Section(Section::Introduction), &["introduction", "intro"]),
     (Field::Section(Section::RelatedWork), &["relatedwork", "relatedworks"]),
     (Field::Section(Section::Methods), &["methods", "method"]),
     (Field::Section(Section::Conclusion), &["conclusion", "conclusions"]),
     (Field::Decision, &[
         "accepted", "isaccepted", "accept", "decision", "finaldecision", "paperdecision", "label", "outcome",
-        "status",
+        "status", VENUE,
     ]),
-    (Field::Year, &["year"]),
+    (Field::Year, &["year", PUBLICATION_YEAR]),
     (Field::Split, &["split"]),
 ];
 
@@ -152,6 +156,22 @@ impl Record {
         }
     }
 
+    /// Whether the decision is under `venue`, which may as well hold a journal's name.
+    pub fn is_decided_by_venue(&self) -> bool {
+        self.name(Field::Decision) == VENUE
+    }
+
+    /// Takes the decision out, so that [`into_paper`](Self::into_paper) leaves the paper unlabelled.
+    ///
+    /// # Errors
+    /// If its value has no meaning in `decisions`.
+    pub fn take_decision(&mut self, decisions: &Decisions) -> Result<Option<Decision>> {
+        let text = self.take_text(Field::Decision)?;
+        let read =
+            if self.is_decided_by_venue() { decisions.read_venue(&text) } else { decisions.read(&text) };
+        read.map_err(|cause| RecordError(format!("`{}`: {cause}", self.name(Field::Decision))))
+    }
+
     /// The paper, whose id is empty if the record gives none.
     ///
     /// # Errors
@@ -161,9 +181,16 @@ impl Record {
         for section in Section::ALL {
             paper = with_section(paper, section, self.take(Field::Section(section)))?;
         }
-        paper.accepted = parse_decision(&self.take_text(Field::Decision)?)
-            .map_err(|cause| RecordError(format!("`{}`: {cause}", self.name(Field::Decision))))?;
-        paper.year = optional(&self.take_text(Field::Year)?, year, "`year` must be a year such as 2021")?;
+        paper.accepted = match self.take_decision(&Decisions::default()) {
+            Err(_) if self.is_decided_by_venue() => None,
+            decision => decision?.and_then(Decision::label),
+        };
+        let stated = self.take_text(Field::Year);
+        paper.year = match stated.and_then(|text| optional(&text, year, "`year` must be a year such as 2021"))
+        {
+            Err(_) if self.name(Field::Year) == PUBLICATION_YEAR => None,
+            year => year?,
+        };
         paper.split =
             optional(&self.take_text(Field::Split)?, split, "`split` must be train, validation or test")?;
         Ok(paper)

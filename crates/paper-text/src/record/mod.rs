@@ -14,6 +14,6 @@ mod decision;
 mod error;
 mod fields;
 
-pub use decision::parse_decision;
+pub use decision::{Decision, Decisions};
 pub use error::RecordError;
 pub use fields::{Field, Record};

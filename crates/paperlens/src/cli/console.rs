@@ -4,12 +4,20 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use paper_corpus::{terminal_json, terminal_text};
+use serde::Serialize;
+
+/// Whether standard output carries a file, so that nothing else may go there.
+static RESERVED: AtomicBool = AtomicBool::new(false);
+
+pub(super) type Failure = Box<dyn std::error::Error>;
 
 /// How a command ended. `Ok(ExitCode::FAILURE)` means that it has already named what failed.
-pub(super) type Outcome = Result<ExitCode, Box<dyn std::error::Error>>;
+pub(super) type Outcome = Result<ExitCode, Failure>;
 
 /// A call that cannot be right whatever the files hold. It exits with status 2, as clap's do.
 #[derive(Debug, thiserror::Error)]
@@ -19,7 +27,7 @@ pub(super) struct WrongCall(pub String);
 pub(super) fn finish(outcome: Outcome) -> ExitCode {
     outcome.unwrap_or_else(|failure| {
         // `paperlens … | head` closes the pipe on purpose.
-        if failure.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
+        if is_closed_pipe(&failure) {
             return ExitCode::SUCCESS;
         }
         error(&failure);
@@ -27,20 +35,69 @@ pub(super) fn finish(outcome: Outcome) -> ExitCode {
     })
 }
 
-/// Prints a result for a person. Unlike `println!`, a closed pipe is no panic.
+fn is_closed_pipe(failure: &Failure) -> bool {
+    let of_file = match failure.downcast_ref() {
+        Some(crate::Error::Corpus(inner)) => Some(inner),
+        _ => failure.downcast_ref(),
+    };
+    let cause = match of_file {
+        Some(paper_corpus::Error::Io { place, cause }) if paper_text::is_standard_stream(&place.path) => {
+            Some(cause)
+        }
+        _ => failure.downcast_ref::<io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// From now on, results go to standard error.
+pub(super) fn reserve_standard_output() {
+    RESERVED.store(true, Ordering::Relaxed);
+}
+
+/// Unlike with `println!`, a closed pipe is no panic.
+fn write_result(line: &str) -> io::Result<()> {
+    if RESERVED.load(Ordering::Relaxed) {
+        writeln!(io::stderr(), "{line}")
+    } else {
+        writeln!(io::stdout(), "{line}")
+    }
+}
+
+/// Prints one line of a result for a person, whatever the text in it holds.
 pub(super) fn print(line: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", printable(line))
+    write_result(&printable(line))
+}
+
+/// Prints a table or a report, which must itself keep a user's text to one line.
+pub(super) fn print_lines(text: impl Display) -> io::Result<()> {
+    text.to_string().split('\n').try_for_each(print)
 }
 
 /// Prints a result as one line of JSON.
-pub(super) fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", serde_json::to_string(value)?)
+pub(super) fn print_json(value: &impl Serialize) -> io::Result<()> {
+    write_result(&terminal_json(&serde_json::to_string(value)?))
 }
 
-/// Prints a line to standard error.
+/// [`print_json`] of an object, with the key `warnings` added.
+pub(super) fn print_json_with<T: Serialize>(result: &T, warnings: &[String]) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Warned<'a, T> {
+        #[serde(flatten)]
+        result: &'a T,
+        warnings: &'a [String],
+    }
+    print_json(&Warned { result, warnings })
+}
+
+/// Prints one line to standard error.
 pub(super) fn note(line: impl Display) {
     // With standard error closed there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{}", printable(line));
+}
+
+/// Prints lines of our own to standard error.
+pub(super) fn note_lines(text: impl Display) {
+    text.to_string().split('\n').for_each(note);
 }
 
 pub(super) fn warn(line: impl Display) {
@@ -53,7 +110,7 @@ pub(super) fn error(line: impl Display) {
 
 /// A paper's text must not steer the terminal.
 fn printable(text: impl Display) -> String {
-    text.to_string().replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+    terminal_text(&text.to_string())
 }
 
 /// Progress with the time left: a bar on a terminal, and a line every few seconds elsewhere.

@@ -7,15 +7,20 @@ use paper_corpus::Split;
 use serde_json::{Value, json};
 
 use super::console::{self, Outcome};
+use super::destination::check_inputs;
+use super::log::Log;
 use super::options::{ModelOptions, round_parser};
+use super::reading::DecisionOptions;
 use crate::table::Grid;
-use crate::{Corpus, Estimate, Evaluation};
+use crate::{Estimate, Evaluation};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// The labelled papers
     #[arg(long, value_name = "CORPUS")]
     data: PathBuf,
+    #[command(flatten)]
+    decisions: DecisionOptions,
     /// Whose test folds to score, 0 to 4 [default: the round that the model was trained for]
     #[arg(long, value_name = "R", value_parser = round_parser())]
     round: Option<usize>,
@@ -30,8 +35,11 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> Outcome {
+    check_inputs(&Vec::from_iter([&arguments.data].into_iter().chain(&arguments.model.model)))?;
     let rater = arguments.model.load()?;
-    let corpus = Corpus::read(&arguments.data)?;
+    let mut log = Log::default();
+    let corpus =
+        arguments.decisions.labelled_corpus(&arguments.data, arguments.model.model.as_slice(), &mut log)?;
     let trained_for = rater.config().round;
     let round = arguments.round.unwrap_or(rater.config().round);
     let all = arguments.all || corpus.papers().iter().all(|paper| paper.split == Some(Split::Test));
@@ -40,16 +48,16 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
     let data = &rater.record().data;
     let other_folds = all || (round != trained_for && !corpus.has_fixed_split());
     if other_folds && (data.corpus == corpus.name() || data.hash == corpus.hash()) {
-        console::warn(format_args!(
+        log.warn(format_args!(
             "the model was trained for round {trained_for} of {}, so it has seen some of these papers and the scores are too high",
             data.corpus
         ));
     }
     let evaluation = rater.evaluate(&papers)?;
     if arguments.json {
-        console::print_json(&to_json(&evaluation))?;
+        console::print_json_with(&to_json(&evaluation), &log.warnings())?;
     } else {
-        console::print(describe(if all { "labelled" } else { "test" }, &evaluation))?;
+        console::print_lines(describe(if all { "labelled" } else { "test" }, &evaluation))?;
     }
     Ok(ExitCode::SUCCESS)
 }

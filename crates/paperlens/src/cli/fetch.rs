@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap::builder::PossibleValuesParser;
 
 use super::console::{self, Meter, Outcome};
+use super::destination::check_folder;
 use crate::fetch::{self, Fetcher};
 
 #[derive(clap::Args)]
@@ -22,6 +23,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> Outcome {
+    check_folder("--out", &arguments.out)?;
     let mut fetcher = Fetcher::default();
     if let Some(mirror) = &arguments.mirror {
         fetcher.mirror = mirror.as_str().into();

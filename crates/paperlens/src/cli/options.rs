@@ -1,11 +1,13 @@
 //! Options that several commands share.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use paper_corpus::Draft;
+use flate2::read::MultiGzDecoder;
+use paper_text::is_standard_stream;
 
-use super::console::WrongCall;
-use crate::{DeviceChoice, Rater};
+use crate::{DeviceChoice, Error, Rater};
 
 #[derive(clap::Args)]
 pub(super) struct DeviceOption {
@@ -26,7 +28,11 @@ pub(super) struct ModelOptions {
 impl ModelOptions {
     pub fn load(&self) -> crate::Result<Rater> {
         let device = self.device.device.open()?;
-        self.model.as_ref().map_or_else(|| Rater::built_in(&device), |path| Rater::load(path, &device))
+        let Some(path) = &self.model else { return Rater::built_in(&device) };
+        match streamed_model(path)? {
+            Some(bytes) => Rater::from_bytes(path, &bytes, &device),
+            None => Rater::load(path, &device),
+        }
     }
 }
 
@@ -34,20 +40,22 @@ pub(super) fn round_parser() -> clap::builder::RangedU64ValueParser<usize> {
     (0..paper_corpus::ROUNDS as u64).into()
 }
 
-/// Finds out before an hour's work, and not after it, that its result cannot be saved or would replace an input.
-pub(super) fn check_destination<'a>(
-    option: &str,
-    out: &Path,
-    inputs: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<(), Box<dyn std::error::Error>> {
-    let wrong = |cause| Err(WrongCall(format!("{option} {}: {cause}", out.display())).into());
-    if out.is_dir() || out.to_string_lossy().ends_with(std::path::is_separator) {
-        return wrong("it is a folder; name a file");
-    }
-    if let Ok(out) = out.canonicalize()
-        && inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == out))
-    {
-        return wrong("that would replace an input; name another file");
-    }
-    Ok(Draft::of(out).map(drop)?)
+/// The content of a model that comes on standard input or in gzip; `None` for an ordinary file.
+pub(super) fn streamed_model(path: &Path) -> crate::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    let read = if is_standard_stream(path) {
+        io::stdin().read_to_end(&mut bytes)
+    } else if starts_as_gzip(path) {
+        File::open(path).and_then(|file| MultiGzDecoder::new(file).read_to_end(&mut bytes))
+    } else {
+        return Ok(None);
+    };
+    read.map(|_| Some(bytes)).map_err(Error::io(path))
+}
+
+/// A model begins with its header's length, which may look like gzip's mark, and then a brace.
+fn starts_as_gzip(path: &Path) -> bool {
+    let mut start = [0; 9];
+    let is_read = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    is_read && start.starts_with(b"\x1f\x8b\x08") && start[8] != b'{'
 }

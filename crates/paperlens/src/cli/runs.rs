@@ -5,11 +5,12 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use paper_corpus::ROUNDS;
+use paper_corpus::{Claim, ROUNDS};
 use serde::Serialize;
 use serde_json::json;
 
-use super::console::{self, Meter, Outcome};
+use super::console::{self, Failure, Meter, Outcome};
+use super::destination::check_folder;
 use super::options::DeviceOption;
 use crate::experiment::{Event, Shard, Tally};
 
@@ -54,10 +55,18 @@ fn parse_rounds(text: &str) -> Result<Rounds, String> {
 }
 
 impl RunOptions {
+    /// Takes the report called `name` for this run. Other reports and other shards share the folder.
+    pub fn claim(&self, name: &str) -> Result<Claim, Failure> {
+        check_folder("--out", &self.out)?;
+        let share = self.shard.map_or(String::new(), |shard| format!(", shard {shard}"));
+        Ok(Claim::of(self.out.join(format!("{name}{share}")))?)
+    }
+
     /// Trains with a meter. Then a shard prints its tally, and a whole call the report that `write` made.
     pub fn drive<Report: Display + Serialize>(
         &self,
         synthetic: bool,
+        warnings: &[String],
         train: impl FnOnce(Shard, &mut dyn FnMut(Event)) -> crate::Result<Tally>,
         write: impl FnOnce() -> crate::Result<(Vec<PathBuf>, Report)>,
     ) -> Outcome {
@@ -66,12 +75,16 @@ impl RunOptions {
         drop(meter);
 
         let printed = match self.shard {
-            Some(shard) => print_share(shard, tally, synthetic, self.json),
+            Some(shard) => print_share(shard, tally, synthetic, self.json.then_some(warnings)),
             None => {
                 console::note(format_args!("Runs: {}.", summary(tally)));
                 let (paths, report) = write()?;
                 paths.iter().for_each(|path| console::note(format_args!("Wrote {}", path.display())));
-                if self.json { console::print_json(&report) } else { console::print(&report) }
+                if self.json {
+                    console::print_json_with(&report, warnings)
+                } else {
+                    console::print_lines(&report)
+                }
             }
         };
         // A closed pipe counts as success, and must not hide a failed run.
@@ -87,10 +100,16 @@ fn summary(Tally { trained, reused, failed, .. }: Tally) -> String {
     format!("{trained} trained, {reused} already stored, {failed} failed")
 }
 
-fn print_share(shard: Shard, tally: Tally, synthetic: bool, json: bool) -> io::Result<()> {
-    if json {
+/// With `json_warnings`, it prints JSON.
+fn print_share(
+    shard: Shard,
+    tally: Tally,
+    synthetic: bool,
+    json_warnings: Option<&[String]>,
+) -> io::Result<()> {
+    if let Some(warnings) = json_warnings {
         return console::print_json(
-            &json!({ "shard": shard.to_string(), "synthetic": synthetic, "runs": tally }),
+            &json!({ "shard": shard.to_string(), "synthetic": synthetic, "runs": tally, "warnings": warnings }),
         );
     }
     let on = if synthetic { " on synthetic data" } else { "" };

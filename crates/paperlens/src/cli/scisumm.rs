@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use super::console::{self, Outcome, WrongCall};
+use super::log::Log;
 use super::runs::RunOptions;
 use crate::experiment::citations::{Data, Design, Experiment, Part};
 
@@ -40,23 +41,24 @@ fn run(Arguments { data: folder, parts, by_topic, runs }: &Arguments) -> Outcome
         by_topic: *by_topic,
     };
     design.check().map_err(|cause| WrongCall(cause.to_string()))?;
+    let _claim = runs.claim(if folder.is_some() { "scisumm" } else { "scisumm-synthetic" })?;
     let device = runs.device.device.open()?;
     let data = folder.as_ref().map_or_else(|| Ok(Data::synthetic(0)), Data::read)?;
-    match (folder, data.repairs().len()) {
-        (None, _) => console::note("No --data was given, so the topics and the paraphrases are synthetic."),
-        (_, 0) => {}
-        (_, count) => {
-            console::note(format_args!("The readers made {count} repairs, such as {}", data.repairs()[0]))
-        }
+    if folder.is_none() {
+        console::note("No --data was given, so the topics and the paraphrases are synthetic.");
     }
+    let mut log = Log::default();
+    data.repairs().iter().for_each(|repair| log.doubt(repair.place.clone(), &repair.what));
+    let warnings = log.warnings();
     let experiment = Experiment::new(&data, design, &runs.out)?;
     let outcome = runs.drive(
         folder.is_none(),
+        &warnings,
         |shard, show| experiment.train(shard, &device, show),
         || experiment.report().and_then(|report| Ok((report.write(&runs.out)?, report))),
     );
     if folder.is_none() {
-        console::note(
+        console::note_lines(
             "\nFor real data:\n  cargo run --release -- data fetch scisumm --out data\n  \
              cargo run --release -- data fetch msrp --out data\n  \
              cargo run --release --example scisumm -- --data data",

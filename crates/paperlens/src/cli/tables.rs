@@ -1,13 +1,15 @@
 //! The command line of the examples `table2`, `table3` and `table4`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::console::{self, Outcome, WrongCall};
+use super::destination::check_inputs;
+use super::log::Log;
+use super::reading::DecisionOptions;
 use super::runs::RunOptions;
-use crate::Corpus;
 use crate::experiment::{Design, Experiment, Table, is_synthetic, synthetic_corpus};
 
 const SYNTHETIC_PAPERS: usize = 800;
@@ -18,6 +20,8 @@ struct Arguments {
     /// The labelled papers [default: a generated corpus]
     #[arg(long, value_name = "CORPUS")]
     data: Option<PathBuf>,
+    #[command(flatten)]
+    decisions: DecisionOptions,
     /// Train and show only these rows
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     rows: Vec<String>,
@@ -62,13 +66,16 @@ fn run(table: Table, arguments: &Arguments) -> Outcome {
     let runs = &arguments.runs;
     let design = arguments.design(table)?;
     let device = runs.device.device.open()?;
+    check_inputs(&Vec::from_iter(&arguments.data))?;
+    let mut log = Log::default();
     let corpus = match &arguments.data {
-        Some(path) => Corpus::read(path)?,
+        Some(path) => arguments.decisions.labelled_corpus(path, &earlier_outputs(&runs.out), &mut log)?,
         None => {
             console::note("No --data was given, so the papers are synthetic.");
             synthetic_corpus(SYNTHETIC_PAPERS, 0)?
         }
     };
+    let _claim = runs.claim(&format!("table{}-{}", table.number(), corpus.name()))?;
     if corpus.has_fixed_split() {
         console::note(format_args!("{} has a fixed split, so there is one round.", corpus.name()));
     }
@@ -76,17 +83,28 @@ fn run(table: Table, arguments: &Arguments) -> Outcome {
 
     let outcome = runs.drive(
         is_synthetic(&corpus),
+        &log.warnings(),
         |shard, show| experiment.train(shard, &device, show),
         || experiment.report().and_then(|report| Ok((report.write(&runs.out)?, report))),
     );
     if arguments.data.is_none() {
-        console::note(format_args!(
+        console::note_lines(format_args!(
             "\nFor real papers:\n  cargo run --release -- data fetch iclr-abstracts --out data\n  \
              cargo run --release --example table{} -- --data data/iclr-abstracts.jsonl",
             table.number()
         ));
     }
     outcome
+}
+
+/// The stored runs and the reports in `out`, which may lie among the papers.
+fn earlier_outputs(out: &Path) -> Vec<PathBuf> {
+    let names = std::fs::read_dir(out).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let reports = names.filter_map(|name| {
+        let stem = name.to_str()?.strip_suffix(".svg").filter(|stem| stem.starts_with("table"))?;
+        Some(["svg", "md", "json"].map(|ending| out.join(format!("{stem}.{ending}"))))
+    });
+    reports.flatten().chain([out.join("runs")]).collect()
 }
 
 #[cfg(test)]
@@ -126,12 +144,17 @@ mod tests {
         let out = folder.path().join("out");
         synthetic_corpus(100, 0).unwrap().write(&data).unwrap();
         let [data_text, out_text] = [&data, &out].map(|path| path.to_str().unwrap());
-        let call = |more: &[&str]| {
-            let words = ["--data", data_text, "--out", out_text, "--rows", "random", "--rounds", "1"];
-            run(Table::Models, &parse(&[&words, more].concat()).unwrap()).unwrap()
-        };
+        let words = ["--data", data_text, "--out", out_text, "--rows", "random", "--rounds", "1"];
+        let call = |more: &[&str]| run(Table::Models, &parse(&[&words, more].concat()).unwrap()).unwrap();
         assert_eq!(call(&["--shard", "1/1"]), ExitCode::SUCCESS);
         assert!(!out.join("table2-tiny.md").exists());
+
+        std::fs::write(out.join("table2-tiny.md"), "# My notes").unwrap();
+        let refusal = run(Table::Models, &parse(&words).unwrap()).unwrap_err().to_string();
+        assert!(refusal.contains("no earlier report"), "{refusal}");
+        assert_eq!(std::fs::read_to_string(out.join("table2-tiny.md")).unwrap(), "# My notes");
+        std::fs::remove_file(out.join("table2-tiny.md")).unwrap();
+        assert_eq!([call(&[]), call(&[])], [ExitCode::SUCCESS; 2]);
 
         // A folder in its place keeps the run from being stored.
         let stored = std::fs::read_dir(out.join("runs")).unwrap().next().unwrap().unwrap().path();

@@ -4,11 +4,15 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use paper_text::is_standard_stream;
 use serde_json::json;
 
-use super::console::{self, Meter, Outcome, WrongCall};
+use super::console::{self, Failure, Meter, Outcome, WrongCall};
+use super::destination::{Kind, check_inputs, claim, output_path, refusal};
 use super::evaluate::{describe, to_json};
-use super::options::{DeviceOption, check_destination, round_parser};
+use super::log::Log;
+use super::options::{DeviceOption, round_parser};
+use super::reading::DecisionOptions;
 use crate::{Checkpoints, Corpus, Cut, Device, Error, Progress, Rater, RaterConfig, RaterKind, Section};
 
 #[derive(clap::Args)]
@@ -16,8 +20,10 @@ pub(super) struct Arguments {
     /// The labelled papers
     #[arg(long, value_name = "CORPUS")]
     data: PathBuf,
-    /// The model file to write
-    #[arg(long, value_name = "FILE")]
+    #[command(flatten)]
+    decisions: DecisionOptions,
+    /// The model file to write; - is standard output
+    #[arg(long, value_name = "FILE", value_parser = output_path())]
     out: PathBuf,
     /// stacked (the default), mhcnn, mhcnn-tuned, cnn, lstm, c-lstm, logistic, svm, cart, knn, mnb, gnb,
     /// adaboost, bagging or random
@@ -55,7 +61,7 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    fn config(&self) -> Result<RaterConfig, Box<dyn std::error::Error>> {
+    fn config(&self, log: &mut Log) -> Result<RaterConfig, Failure> {
         let preset = || Ok(RaterConfig::new(self.kind.unwrap_or_default()));
         let config = self.config.as_ref().map_or_else(preset, |path| RaterConfig::read(path, self.kind))?;
         let mut config = self.without.iter().copied().fold(config, RaterConfig::without);
@@ -64,41 +70,43 @@ impl Arguments {
         config.train.epochs = self.epochs.unwrap_or(config.train.epochs);
         config.check().map_err(|cause| WrongCall(cause.to_string()))?;
         if self.epochs.is_some() && matches!(config.kind(), RaterKind::Sparse(_) | RaterKind::Random) {
-            console::warn(format_args!("--epochs has no effect on the kind `{}`", config.kind()));
+            log.warn(format_args!("--epochs has no effect on the kind `{}`", config.kind()));
         }
         Ok(config)
     }
 
     /// `None` if the model goes to a device or a pipe, beside which no file belongs.
-    fn checkpoints(&self) -> Option<Checkpoints> {
+    fn checkpoints(&self, log: &mut Log) -> Option<Checkpoints> {
         let checkpoints = Checkpoints::beside(&self.out).every(Duration::from_secs(self.checkpoint_every));
-        let checkpoints = (self.out.is_file() || !self.out.exists()).then_some(checkpoints);
+        let checkpoints = (!is_standard_stream(&self.out) && (self.out.is_file() || !self.out.exists()))
+            .then_some(checkpoints);
         if self.resume && !checkpoints.as_ref().is_some_and(|checkpoints| checkpoints.path().exists()) {
-            console::warn(format_args!("{} has no checkpoint, so training starts anew", self.out.display()));
+            log.warn(format_args!("{} has no checkpoint, so training starts anew", self.out.display()));
         }
         if self.resume { checkpoints.map(Checkpoints::resuming) } else { checkpoints }
     }
 }
 
 pub(super) fn run(arguments: Arguments) -> Outcome {
-    let config = arguments.config()?;
-    let device = arguments.device.device.open()?;
-    let inputs = [&arguments.data].into_iter().chain(&arguments.config).chain(&config.vectors);
-    check_destination("--out", &arguments.out, inputs)?;
+    let mut inputs = Vec::from_iter([&arguments.data].into_iter().chain(&arguments.config));
+    check_inputs(&inputs)?;
+    let mut log = Log::default();
+    let config = arguments.config(&mut log)?;
+    inputs.extend(&config.vectors);
     if arguments.out.extension().is_some_and(|ending| ending == "checkpoint") {
-        return Err(WrongCall(format!(
-            "--out {}: name the model, not its checkpoint",
-            arguments.out.display()
-        ))
-        .into());
+        return Err(refusal("--out", &arguments.out, "name the model, not its checkpoint").into());
     }
-    let corpus = Corpus::read(&arguments.data)?;
+    let claim = claim("--out", &arguments.out, Kind::Rater, &inputs)?;
+    let device = arguments.device.device.open()?;
+    let beside = Vec::from_iter(inputs[1..].iter().copied().chain([&arguments.out]).cloned());
+    let corpus = arguments.decisions.labelled_corpus(&arguments.data, &beside, &mut log)?;
 
-    let checkpoints = arguments.checkpoints();
+    let checkpoints = arguments.checkpoints(&mut log);
     let mut rater = train(&corpus, &config, &device, checkpoints.as_ref())?;
     if arguments.test {
         rater.record_test(&corpus)?;
     }
+    claim.confirm()?;
     rater.save(&arguments.out)?;
     checkpoints.iter().try_for_each(Checkpoints::remove)?;
 
@@ -118,12 +126,13 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
             "cut": record.cut,
             "validation": to_json(&record.validation),
             "test": record.test.as_ref().map(to_json),
+            "warnings": log.warnings(),
         }))?;
     } else {
         console::print(format_args!("Saved the {} model to {}.", config.kind(), arguments.out.display()))?;
-        console::print(describe("validation", &record.validation))?;
+        console::print_lines(describe("validation", &record.validation))?;
         if let Some(test) = &record.test {
-            console::print(describe("test", test))?;
+            console::print_lines(describe("test", test))?;
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -134,7 +143,7 @@ fn train(
     config: &RaterConfig,
     device: &Device,
     checkpoints: Option<&Checkpoints>,
-) -> Result<Rater, Box<dyn std::error::Error>> {
+) -> Result<Rater, Failure> {
     let mut meter = None;
     let report = |Progress { step, steps, loss, validation, .. }| {
         let meter = meter.get_or_insert_with(|| {

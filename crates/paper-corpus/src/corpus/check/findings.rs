@@ -43,7 +43,7 @@ pub struct Check {
     pub duplicates: Vec<Duplicate>,
     /// What nearly gives away the label, the most telling first.
     pub giveaways: Vec<Giveaway>,
-    /// Why [`Corpus::round`](crate::Corpus::round) would refuse the corpus.
+    /// Why [`Corpus::round`](crate::Corpus::round) would refuse the corpus's labelled papers.
     pub problems: Vec<String>,
 }
 

@@ -12,7 +12,7 @@ pub use giveaways::{Giveaway, Sign};
 
 use paper_text::prose::letters_and_digits;
 
-use crate::{Corpus, Paper, ROUNDS, Section, tokens};
+use crate::{Corpus, Paper, Section, tokens};
 
 /// Shorter titles and abstracts, in letters, recur without being the same paper.
 const DISTINCTIVE_TITLE: usize = 16;
@@ -23,9 +23,6 @@ impl Corpus {
     pub fn check(&self, limits: ModelLimits) -> Check {
         let papers = self.papers();
         let labelled = |label| papers.iter().filter(|paper| paper.accepted == label).count();
-        let mut problems: Vec<_> =
-            (0..ROUNDS).filter_map(|round| Some(self.round(round).err()?.to_string())).collect();
-        problems.dedup();
         Check {
             papers: papers.len(),
             accepted: labelled(Some(true)),
@@ -35,7 +32,7 @@ impl Corpus {
             sections: Section::ALL.map(|section| summarise(papers, section, limits)).into(),
             duplicates: duplicates(papers),
             giveaways: giveaways::find(papers),
-            problems,
+            problems: self.problems(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Check, Sign};
-use crate::Section;
+use crate::{Section, terminal_text};
 
 const SHOWN_DUPLICATES: usize = 10;
 const SHOWN_IDS: usize = 5;
@@ -42,9 +42,7 @@ impl fmt::Display for Check {
         if !self.problems.is_empty() {
             write!(f, "\n\nTraining would be refused:")?;
         }
-        self.problems
-            .iter()
-            .try_for_each(|problem| write!(f, "\n  {}", problem.replace(char::is_control, " ")))
+        self.problems.iter().try_for_each(|problem| write!(f, "\n  {}", terminal_text(problem)))
     }
 }
 
@@ -75,8 +73,7 @@ impl Check {
     fn write_duplicates(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "\nDuplicates across folds: {}", count_or_none(self.duplicates.len()))?;
         for group in self.duplicates.iter().take(SHOWN_DUPLICATES) {
-            let ids: Vec<_> =
-                group.ids.iter().take(SHOWN_IDS).map(|id| id.replace(char::is_control, " ")).collect();
+            let ids: Vec<_> = group.ids.iter().take(SHOWN_IDS).map(|id| terminal_text(id)).collect();
             let more = and_more(group.ids.len(), SHOWN_IDS).map_or(String::new(), |more| format!(" {more}"));
             let labels = if group.labels_differ { " (labels differ)" } else { "" };
             writeln!(f, "  same {}: {}{more}{labels}", group.same, ids.join(", "))?;

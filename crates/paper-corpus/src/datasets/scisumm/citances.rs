@@ -7,9 +7,12 @@ use paper_text::prose::single_spaced;
 use super::markup::{numbers, plain};
 use super::{Answer, Citance, Facet};
 use crate::datasets::repair::{Log, read_bytes};
+use crate::read::files::inner_extension;
 use crate::read::records::Source;
 use crate::read::records::header::Header;
 use crate::read::records::rows::plain_rows;
+use crate::read::stream::shown;
+use crate::read::web_page::is_web_page;
 use crate::{Error, Limits, Place, Repaired, Result, tokens};
 
 /// A field of an annotation record, or a column.
@@ -59,7 +62,7 @@ struct Record {
 /// # Errors
 /// If the file cannot be read, has no citance, or has a record whose text has no word.
 pub fn read_citances(path: impl AsRef<Path>) -> Result<Repaired<Vec<Citance>>> {
-    read_citances_bytes(&path, &read_bytes(path.as_ref())?)
+    read_citances_bytes(shown(path.as_ref()), &read_bytes(path.as_ref())?)
 }
 
 /// [`read_citances`] of `bytes`, as if they were a file called `name`.
@@ -73,11 +76,12 @@ pub fn read_citances_bytes(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Repai
 pub(super) fn parse(path: &Path, bytes: &[u8], log: &mut Log) -> Result<Vec<Citance>> {
     let text = log.decode(path, bytes)?;
     let refuse = |cause| Err(Error::invalid(Place::file(path), cause));
-    let has_extension = |known: &[&str]| {
-        path.extension().is_some_and(|found| known.iter().any(|known| found.eq_ignore_ascii_case(known)))
-    };
+    let extension = inner_extension(path);
+    let has_extension = |known: &[&str]| known.contains(&extension.as_str());
     let records = if text.contains('\0') || has_extension(&["json", "jsonl", "xml", "pdf", "xlsx", "docx"]) {
         return refuse("expected plain text with one citance on each line, a table, or annotation records");
+    } else if is_web_page(&extension, &text) {
+        return refuse("this is a web page (HTML); expected plain text with one citance on each line");
     } else if text.lines().any(starts_record) {
         annotation_records(path, &text, log)
     } else if let Some(header) = table_header(&text, has_extension(&["csv", "tsv"])) {

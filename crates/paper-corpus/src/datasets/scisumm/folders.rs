@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::file_names::{name_of, topic_of};
 use super::{Reference, Sheet, Topic, citances};
 use crate::datasets::repair::{Log, read_bytes};
-use crate::read::files::visible_entries;
+use crate::read::accessory::never_read;
+use crate::read::files::{extension, visible_entries};
 use crate::{Error, Place, Repaired, Result};
 
 const TRAINING: &str = "Training-Set-2018";
@@ -66,9 +67,8 @@ pub fn read_run(folder: impl AsRef<Path>, gold: &[Sheet]) -> Result<Repaired<Vec
 fn sheets(folder: &Path, topic: impl Fn(&Path) -> Option<String>, log: &mut Log) -> Result<Vec<Sheet>> {
     let folder = within(folder, "Task1");
     let mut sheets = Vec::new();
-    for path in visible_entries(&folder)?.iter().filter(|path| name_of(path).to_lowercase().ends_with(".csv"))
-    {
-        if let Some(topic) = topic(path) {
+    for path in visible_entries(&folder)?.iter().filter(|path| path.is_file() && never_read(path).is_none()) {
+        if let Some(topic) = topic(path).filter(|_| extension(path) == "csv") {
             sheets.push(Sheet { topic, ..Sheet::parse(path, &read_bytes(path)?, log)? });
         } else {
             log.note(
@@ -100,11 +100,14 @@ fn human_summaries(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn topics(folder: &Path, log: &mut Log) -> Result<Vec<Topic>> {
     let is_topic = |path: &&PathBuf| path.join("Reference_XML").is_dir() || path.join("annotation").is_dir();
-    let topics = visible_entries(folder)?
-        .iter()
-        .filter(is_topic)
-        .map(|path| topic(path, log))
-        .collect::<Result<Vec<_>>>()?;
+    let entries = visible_entries(folder)?;
+    let topics = entries.iter().filter(is_topic).map(|path| topic(path, log)).collect::<Result<Vec<_>>>()?;
+    for other in entries.iter().filter(|path| path.is_dir() && !is_topic(path)) {
+        log.note(
+            Place::file(other),
+            "the folder holds neither `Reference_XML` nor `annotation`, and was left out",
+        );
+    }
     if topics.is_empty() {
         let cause = "there is no topic, which is a folder that holds `Reference_XML` and `annotation`";
         return Err(Error::invalid(Place::file(folder), cause));

@@ -1,14 +1,15 @@
 //! The cited paper, as numbered sentences.
 
-use std::io::Read;
 use std::path::Path;
 
 use super::{Sentence, xml};
 use crate::datasets::repair::{Log, read_bytes};
+use crate::read::files::paper_id;
+use crate::read::stream::{Stream, shown};
 use crate::{Error, Paper, Place, Reader, Repaired, Result, Section, Segmented};
 
 /// How much of a file decides whether it is reference XML.
-const HEAD_BYTES: u64 = 8 << 10;
+const HEAD_BYTES: usize = 8 << 10;
 
 /// A paper whose sentences can be cited.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,10 +34,12 @@ impl Reference {
     pub fn read(path: impl AsRef<Path>) -> Result<Repaired<Self>> {
         let path = path.as_ref();
         // A pipe can be read only once, and a folder not at all.
-        if path.is_dir() || (path.is_file() && !starts_as_xml(path)) {
-            return Log::around(|log| Self::of_segmented(path, Reader::default().read_paper(path)?, log));
+        if shown(path) == path && (path.is_dir() || (path.is_file() && !starts_as_xml(path))) {
+            return Log::around(|log| {
+                Self::of_segmented(path, Reader::default().without_labels().read_paper(path)?, log)
+            });
         }
-        Self::read_bytes(path, &read_bytes(path)?)
+        Self::read_bytes(shown(path), &read_bytes(path)?)
     }
 
     /// [`Reference::read`] of `bytes`, as if they were a file called `name`.
@@ -49,7 +52,7 @@ impl Reference {
             if xml::is_reference(bytes) {
                 Self::of_xml(path, bytes, log)
             } else {
-                Self::of_segmented(path, Reader::default().read_bytes(path, bytes)?, log)
+                Self::of_segmented(path, Reader::default().without_labels().read_bytes(path, bytes)?, log)
             }
         })
     }
@@ -61,7 +64,7 @@ impl Reference {
 
     pub(super) fn of_xml(path: &Path, bytes: &[u8], log: &mut Log) -> Result<Self> {
         let text = log.decode(path, bytes)?;
-        let id = path.file_stem().unwrap_or_default().to_string_lossy();
+        let id = paper_id(path);
         Self::new(id, xml::sentences(path, &text, log)?).not_empty(path)
     }
 
@@ -79,9 +82,8 @@ impl Reference {
 }
 
 fn starts_as_xml(path: &Path) -> bool {
-    let mut head = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
-    read.is_ok() && xml::is_reference(&head)
+    Stream::open(path)
+        .is_ok_and(|stream| xml::is_reference(&stream.head[..stream.head.len().min(HEAD_BYTES)]))
 }
 
 /// The title is sentence 0, and the rest count from 1 in the order of [`Section::BODY`].

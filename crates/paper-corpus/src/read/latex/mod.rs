@@ -26,31 +26,26 @@ mod tables;
 mod text;
 mod title_block;
 
+pub(crate) use self::root::{Choice, has_usual_name, is_of_another_class};
 use crate::read::project::Project;
 use crate::segment::outline::Outline;
 use crate::{Limits, Result};
 
 /// Reads the paper of a project.
 pub(crate) fn outline(project: &Project, limits: &Limits) -> Result<Outline> {
-    read(project, limits, false)
+    choose(project, limits, false).map(|choice| choice.with_doubts(project))
 }
 
-/// Reads its bibliography too, which may be in large files of its own.
-pub(crate) fn outline_with_bibliography(project: &Project, limits: &Limits) -> Result<Outline> {
-    read(project, limits, true)
-}
-
-fn read(project: &Project, limits: &Limits, with_bibliography: bool) -> Result<Outline> {
-    let mut outline = root::best_outline(project, limits, |root| {
+/// Finds the paper of a project and reads it. Its bibliography may be in large files of its own.
+pub(crate) fn choose(project: &Project, limits: &Limits, with_bibliography: bool) -> Result<Choice> {
+    root::best_outline(project, limits, |root| {
         let mut scanner = scanner::Scanner::new(project, root, limits);
         let mut outline = scanner.outline(root)?;
         if with_bibliography {
             scanner.read_bibliography(root, &mut outline);
         }
         Ok(outline)
-    })?;
-    outline.warnings.extend_from_slice(project.warnings());
-    Ok(outline)
+    })
 }
 
 /// Whether a line of `text` starts with a command that gives a LaTeX document its structure.

@@ -39,14 +39,33 @@ const USUAL_NAMES: [&str; 5] = ["main", "ms", "paper", "manuscript", "article"];
 /// No more candidates than this are read in full.
 const MOST_CANDIDATES: usize = 8;
 
+/// A project's paper.
+pub(crate) struct Choice {
+    pub root: String,
+    pub outline: Outline,
+    /// Another file that reads nearly as much like the paper.
+    rival: Option<String>,
+}
+
+impl Choice {
+    /// The outline, for a caller that does not itself account for the project's other files.
+    pub fn with_doubts(self, project: &Project) -> Outline {
+        let Self { root, mut outline, rival } = self;
+        let doubt = |rival| format!("`{root}` is read as the paper, though `{rival}` could be it too");
+        outline.warnings.extend(rival.map(doubt));
+        outline.warnings.extend_from_slice(project.warnings());
+        outline
+    }
+}
+
 /// Reads the project's paper: of the files that could be its root, the one that reads most like one.
 pub(super) fn best_outline(
     project: &Project,
     limits: &Limits,
     scan: impl Fn(&str) -> Result<Outline>,
-) -> Result<Outline> {
+) -> Result<Choice> {
     if let Some(root) = project.root().map(str::to_owned).or_else(|| declared_root(project, limits)) {
-        return scan(&root);
+        return Ok(Choice { outline: scan(&root)?, root, rival: None });
     }
     let (candidates, unread) = candidates(project, limits)?;
     let mut read = Vec::new();
@@ -60,15 +79,18 @@ pub(super) fn best_outline(
         let cause = "holds no LaTeX paper: no file has \\documentclass, \\begin{document} or \\section";
         return Err(Error::invalid(Place::file(project.path()), cause));
     };
-    if let Some((_, rival, _)) = read.next().filter(|(score, ..)| *score > best / 2) {
-        outline.warnings.push(format!("`{name}` is read as the paper, though `{rival}` could be it too"));
-    }
+    let rival = read.next().filter(|(score, ..)| *score > best / 2).map(|(_, rival, _)| rival.clone());
     // A file in a broken encoding may be the real root, beside a supplement that is not.
     let broken = unread.iter().filter(|error| matches!(error, Error::Invalid { .. }));
     outline
         .warnings
         .extend(broken.map(|error| format!("a file that could be the paper was passed over: {error}")));
-    Ok(outline)
+    Ok(Choice { root: name.clone(), outline, rival })
+}
+
+/// Whether `text` is a document of a class such as slides or a letter.
+pub(crate) fn is_of_another_class(text: &str) -> bool {
+    rank(text) == Some(Rank::OtherDocument)
 }
 
 /// The root that arXiv's `00README` names.
@@ -160,7 +182,7 @@ fn is_named_like(name: &str, words: &str) -> bool {
     name.to_lowercase().split(|c: char| !c.is_alphabetic()).any(fits)
 }
 
-fn has_usual_name(name: &str) -> bool {
+pub(crate) fn has_usual_name(name: &str) -> bool {
     let file = name.rsplit('/').next().unwrap_or(name).to_lowercase();
     USUAL_NAMES.contains(&file.trim_end_matches(".tex"))
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read, Seek};
 use std::path::Path;
+use std::sync::Arc;
 
 use flate2::read::MultiGzDecoder;
 
@@ -14,9 +15,8 @@ use crate::{Error, Limits, Place, Result};
 pub(super) const HEAD: usize = 512;
 
 const GZIP: &[u8] = b"\x1f\x8b";
-/// Members that are never text, and so are not kept.
-const BINARY_EXTENSIONS: [&str; 13] =
-    ["pdf", "png", "jpg", "jpeg", "eps", "ps", "gif", "tif", "tiff", "svg", "mp4", "zip", "gz"];
+/// Members that are never a paper or its text, and so are not kept.
+const BINARY_EXTENSIONS: [&str; 10] = ["png", "jpg", "jpeg", "eps", "ps", "gif", "tif", "tiff", "svg", "mp4"];
 /// A download is sometimes compressed a second time.
 const MOST_GZIP_LAYERS: usize = 2;
 
@@ -30,7 +30,7 @@ fn is_zip(head: &[u8]) -> bool {
 }
 
 /// Old tar has no magic number, but its header's checksum tells it.
-fn is_tar(head: &[u8]) -> bool {
+pub(crate) fn is_tar(head: &[u8]) -> bool {
     let has_checksum = |block: &[u8]| {
         let sum: u32 =
             block[..148].iter().chain(&[b' '; 8]).chain(&block[156..]).map(|&byte| u32::from(byte)).sum();
@@ -39,10 +39,27 @@ fn is_tar(head: &[u8]) -> bool {
     matches!(head.get(257..263), Some(b"ustar\0")) || head.get(..HEAD).is_some_and(has_checksum)
 }
 
-/// An archive's text files. `None` stands for one that is too large to be a paper's text.
+/// An archive's files by their names, with `/` between the parts.
+pub(crate) type Members = BTreeMap<String, Member>;
+
+#[derive(Debug)]
+pub(crate) enum Member {
+    Kept(Arc<[u8]>),
+    /// It is too large to be a paper's text.
+    TooLarge,
+    /// By its name it is no text.
+    Skipped,
+}
+
+impl Member {
+    pub(super) fn of(bytes: &[u8], limits: &Limits) -> Self {
+        if bytes.len() <= limits.text_bytes { Self::Kept(bytes.into()) } else { Self::TooLarge }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Unpacked {
-    pub members: BTreeMap<String, Option<Vec<u8>>>,
+    pub members: Members,
     pub warnings: Vec<String>,
 }
 
@@ -138,8 +155,7 @@ impl<'a> Unpacker<'a> {
             let kind = entry.header().entry_type();
             let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
             let is_link = kind.is_symlink() || kind.is_hard_link();
-            if let Some(name) = self.admit(&name, is_link)?.filter(|_| kind.is_file() || kind.is_contiguous())
-            {
+            if let Some(name) = self.admit(&name, is_link, kind.is_file() || kind.is_contiguous())? {
                 let size = entry.size();
                 if self.keep(name, entry)? < size {
                     return Err(io::ErrorKind::UnexpectedEof.into());
@@ -154,7 +170,7 @@ impl<'a> Unpacker<'a> {
         for index in 0..archive.len() {
             let entry = archive.by_index_data(index)?;
             let (is_dir, size) = (entry.is_dir(), usize::try_from(entry.size()).unwrap_or(usize::MAX));
-            match self.admit(&entry.name()?, entry.is_symlink())?.filter(|_| !is_dir) {
+            match self.admit(&entry.name()?, entry.is_symlink(), !is_dir)? {
                 Some(name) => drop(self.keep(name, self.counted(archive.by_index(index)?))?),
                 // A member that is not unpacked counts as in a tar, by the size that it states.
                 None => self.unpacked_bytes.set(self.unpacked_bytes.get().saturating_add(size)),
@@ -164,20 +180,24 @@ impl<'a> Unpacker<'a> {
     }
 
     /// Counts a member, and returns its name in the paper if it is to be read.
-    fn admit(&mut self, written: &str, is_link: bool) -> io::Result<Option<String>> {
-        const MOST_WARNINGS: usize = 10;
+    fn admit(&mut self, written: &str, is_link: bool, is_file: bool) -> io::Result<Option<String>> {
         self.members += 1;
         if self.members > self.limits.archive_members {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         let name = resolve("", written).filter(|_| !is_link);
-        if name.is_none() && self.result.warnings.len() < MOST_WARNINGS {
+        if name.is_none() {
             let cause = if is_link { "is a link" } else { "points outside the paper" };
             let written: String = written.chars().filter(|c| !c.is_control()).take(200).collect();
             self.result.warnings.push(format!("the archive member `{written}` {cause} and is not read"));
         }
         let is_binary = |name: &str| BINARY_EXTENSIONS.contains(&extension(&name.to_lowercase()));
-        Ok(name.filter(|name| !name.split('/').any(is_clutter) && !is_binary(name)))
+        let Some(name) = name.filter(|name| is_file && !name.is_empty()) else { return Ok(None) };
+        if name.split('/').any(is_clutter) || is_binary(&name) {
+            self.result.members.insert(name, Member::Skipped);
+            return Ok(None);
+        }
+        Ok(Some(name))
     }
 
     /// Stores a member, and returns its size.
@@ -185,7 +205,9 @@ impl<'a> Unpacker<'a> {
         let mut bytes = Vec::new();
         (&mut content).take((self.limits.text_bytes as u64).saturating_add(1)).read_to_end(&mut bytes)?;
         let size = bytes.len() as u64 + io::copy(&mut content, &mut io::sink())?;
-        self.result.members.insert(name, (bytes.len() <= self.limits.text_bytes).then_some(bytes));
+        if self.result.members.insert(name.clone(), Member::of(&bytes, self.limits)).is_some() {
+            self.result.warnings.push(format!("the archive has `{name}` twice, and only the later is read"));
+        }
         Ok(size)
     }
 }

@@ -7,13 +7,15 @@ mod folder;
 mod names;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use self::archive::HEAD;
-pub(crate) use self::archive::is_archive;
+pub(crate) use self::archive::{Member, Members, is_archive, is_tar};
 use self::folder::Folder;
 use self::names::extension;
 pub(crate) use self::names::{folder_of, resolve};
@@ -31,13 +33,15 @@ pub(crate) struct Project {
     names: BTreeMap<String, Vec<String>>,
     /// What was left out while unpacking.
     warnings: Vec<String>,
+    /// The files that the LaTeX has asked for.
+    found: RefCell<BTreeSet<String>>,
 }
 
 #[derive(Debug)]
 enum Store {
     Disk(Folder),
-    /// `None` stands for a member that is too large to be a paper's text.
-    Memory(BTreeMap<String, Option<Vec<u8>>>),
+    /// An archive's members whose names start with this.
+    Memory(Arc<Members>, String),
 }
 
 /// A file's text, with line feeds for line ends and no other control character than tabs.
@@ -78,23 +82,48 @@ impl Project {
             return Self::unpack(path, Cursor::new(bytes), limits);
         }
         let root = path.file_name().map_or("paper.tex".into(), |name| name.to_string_lossy()).into_owned();
-        let content = (bytes.len() <= limits.text_bytes).then(|| bytes.to_vec());
-        Ok(Self::new(path, Some(root.clone()), Store::Memory([(root, content)].into()), Vec::new()))
+        Ok(Self::within(path, &Arc::new([(root.clone(), Member::of(bytes, limits))].into()), &root))
+    }
+
+    /// The folder `a/`, or the root file `a/main.tex`, of an unpacked archive.
+    pub fn within(path: &Path, members: &Arc<Members>, name: &str) -> Self {
+        let (prefix, root) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
+        let store = Store::Memory(Arc::clone(members), prefix.to_owned());
+        if !root.is_empty() {
+            return Self::new(path, Some(root.to_owned()), store, Vec::new());
+        }
+        let inside = members
+            .range(prefix.to_owned()..)
+            .map_while(|(name, member)| Some((name.strip_prefix(prefix)?, member)));
+        let kept = inside.filter(|(_, member)| !matches!(member, Member::Skipped));
+        Self::new(path, None, store, kept.map(|(name, _)| name.to_owned()).collect())
+    }
+
+    /// The members of the archive at `path`, or in `bytes`, and what had to be left out.
+    pub fn unpack_members(
+        path: &Path,
+        bytes: Option<&[u8]>,
+        limits: &Limits,
+    ) -> Result<(Members, Vec<String>)> {
+        let unpacked = match bytes {
+            Some(bytes) => archive::unpack(path, Cursor::new(bytes), limits)?,
+            None => {
+                let file = File::open(path).map_err(|cause| Error::io(path, cause))?;
+                archive::unpack(path, BufReader::new(file), limits)?
+            }
+        };
+        Ok((unpacked.members, unpacked.warnings))
     }
 
     fn unpack(path: &Path, source: impl Read + Seek, limits: &Limits) -> Result<Self> {
         let unpacked = archive::unpack(path, source, limits)?;
-        let names = unpacked.members.keys().cloned().collect();
-        Ok(Self {
-            warnings: unpacked.warnings,
-            ..Self::new(path, None, Store::Memory(unpacked.members), names)
-        })
+        Ok(Self { warnings: unpacked.warnings, ..Self::within(path, &Arc::new(unpacked.members), "") })
     }
 
     fn new(path: &Path, root: Option<String>, store: Store, listed: Vec<String>) -> Self {
         let mut names = BTreeMap::<_, Vec<_>>::new();
         listed.into_iter().for_each(|name| names.entry(name.to_lowercase()).or_default().push(name));
-        Self { path: path.to_owned(), root, store, names, warnings: Vec::new() }
+        Self { path: path.to_owned(), root, store, names, warnings: Vec::new(), found: RefCell::default() }
     }
 
     pub fn path(&self) -> &Path {
@@ -126,10 +155,19 @@ impl Project {
     pub fn find(&self, name: &str) -> Option<String> {
         let exists = |name: &&str| match &self.store {
             Store::Disk(folder) => folder.locate(name).is_some(),
-            Store::Memory(members) => members.contains_key(*name),
+            Store::Memory(members, prefix) => {
+                !matches!(members.get(&format!("{prefix}{name}")), None | Some(Member::Skipped))
+            }
         };
         let others = self.names.get(&name.to_lowercase()).into_iter().flatten().map(String::as_str);
-        std::iter::once(name).chain(others).find(exists).map(str::to_owned)
+        let found = std::iter::once(name).chain(others).find(exists)?;
+        self.found.borrow_mut().insert(found.to_owned());
+        Some(found.to_owned())
+    }
+
+    /// Whether [`find`](Self::find) has given this name, so that the file is part of some document.
+    pub fn was_found(&self, name: &str) -> bool {
+        self.found.borrow().contains(name)
     }
 
     /// Whether a link leads from `name` out of the paper.
@@ -148,7 +186,10 @@ impl Project {
     pub fn read(&self, name: &str, limits: &Limits) -> Result<SourceFile> {
         let bytes = match &self.store {
             Store::Disk(folder) => folder.read(name, limits.text_bytes)?.map(Cow::Owned),
-            Store::Memory(members) => members.get(name).and_then(Option::as_deref).map(Cow::Borrowed),
+            Store::Memory(members, prefix) => match members.get(&format!("{prefix}{name}")) {
+                Some(Member::Kept(bytes)) => Some(Cow::Borrowed(&**bytes)),
+                _ => None,
+            },
         };
         let too_large =
             || Error::Limit { place: Place::file(&self.path), name: "text_bytes", value: limits.text_bytes };

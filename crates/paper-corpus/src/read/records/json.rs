@@ -1,11 +1,10 @@
 //! Cuts a JSON file of any size into its records, which are then parsed one by one.
 
-use std::io::BufRead;
-
 use paper_text::record::Field;
 use serde_json::Value;
 
-use super::source::{Source, record_text};
+use super::cutter::{Cutter, Holder};
+use super::source::Source;
 use crate::{Error, Place, Result};
 
 /// How a JSON file holds its records.
@@ -19,6 +18,8 @@ pub(crate) enum Layout {
     Array,
     /// In one object, under their ids.
     Keyed,
+    /// In the list `notes` of each object, as OpenReview's API answers.
+    Notes,
 }
 
 impl Layout {
@@ -30,6 +31,9 @@ impl Layout {
             return (first.trim_end() == "]" || Self::first_member(first).is_some()).then_some(Self::Array);
         }
         let (key, value) = Self::first_member(head)?;
+        if ["notes", "count", "fromCache"].contains(&key) && has_notes(head) {
+            return Some(Self::Notes);
+        }
         let mut lines = head.lines().map(str::trim).filter(|line| !line.is_empty());
         let first_line = lines.next()?;
         let record_a_line = match lines.next() {
@@ -40,7 +44,7 @@ impl Layout {
         };
         Some(if record_a_line {
             Self::Lines
-        } else if value.starts_with('{') && !key.starts_with("meta") && Field::named(key).is_none() {
+        } else if value.starts_with('{') && !is_a_records_own(key) {
             Self::Keyed
         } else if head.contains('\n') && first_line.len() < head.trim_end().len() {
             Self::Values
@@ -56,11 +60,27 @@ impl Layout {
     }
 }
 
+/// Whether `key` is one of a single record's, though its value is an object.
+fn is_a_records_own(key: &str) -> bool {
+    ["meta", "metadata", "meta_data", "content", "details"].contains(&key) || Field::named(key).is_some()
+}
+
+/// Whether the object that starts `head` has a list `notes` of OpenReview's kind, or an empty one and no text.
+fn has_notes(head: &str) -> bool {
+    let list = head
+        .split_once("\"notes\"")
+        .and_then(|(_, rest)| rest.trim_start().strip_prefix(':')?.trim_start().strip_prefix('['));
+    list.map(str::trim_start).is_some_and(|list| match list.strip_prefix(']') {
+        Some(rest) => !rest.contains("\"id\""),
+        None => list.starts_with('{') && list.contains("\"content\""),
+    })
+}
+
 /// One record's text.
 pub(crate) struct Record {
     pub place: Place,
     pub text: String,
-    pub warning: Option<String>,
+    pub warnings: Vec<String>,
     keyed: bool,
 }
 
@@ -91,7 +111,11 @@ pub(crate) fn malformed(start: &Place, cause: &serde_json::Error) -> Error {
 
 /// The records of a file. One that is malformed or too long does not hide the next.
 pub(crate) fn records(mut source: Source<'_>, layout: Layout) -> impl Iterator<Item = Result<Record>> {
-    let mut cutter = Cutter { layout, inside: false };
+    let mut cutter = Cutter::new(match layout {
+        Layout::Keyed => Holder::Object,
+        Layout::Notes => Holder::ListUnder("notes"),
+        _ => Holder::List,
+    });
     std::iter::from_fn(move || {
         let found = match layout {
             Layout::Lines => std::iter::from_fn(|| source.next_line())
@@ -103,110 +127,12 @@ pub(crate) fn records(mut source: Source<'_>, layout: Layout) -> impl Iterator<I
             if text.starts_with('\u{feff}') {
                 text.remove(0);
             }
-            Record { place, text, warning: source.take_warning(), keyed: layout == Layout::Keyed }
+            Record {
+                place,
+                text,
+                warnings: Vec::from_iter(source.take_warning()),
+                keyed: layout == Layout::Keyed,
+            }
         }))
     })
-}
-
-struct Cutter {
-    layout: Layout,
-    /// Whether the array or object that holds the records is open.
-    inside: bool,
-}
-
-impl Cutter {
-    fn next(&mut self, source: &mut Source) -> Result<Option<(Place, String)>> {
-        if source.finished {
-            return Ok(None);
-        }
-        let cut = self.cut(source);
-        source.finished = !matches!(cut, Ok(Some(_)) | Err(Error::Limit { .. }));
-        cut
-    }
-
-    fn cut(&mut self, source: &mut Source) -> Result<Option<(Place, String)>> {
-        if !self.skip_to_record(source)? {
-            return Ok(None);
-        }
-        let place = source.place();
-        let keyed = self.layout == Layout::Keyed;
-        let (mut bytes, mut length) = (if keyed { vec![b'{'] } else { Vec::new() }, 0);
-        let mut scan = Scan::default();
-        loop {
-            let chunk = source.text.fill_buf().map_err(|cause| Error::io(&source.path, cause))?;
-            if chunk.is_empty() {
-                return Err(Error::invalid(place, "malformed JSON: the file ends inside this record"));
-            }
-            let end = chunk.iter().position(|&byte| scan.ends_at(byte));
-            let taken = &chunk[..end.map_or(chunk.len(), |end| end + usize::from(scan.closed))];
-            length += taken.len();
-            if length <= source.limit {
-                bytes.extend_from_slice(taken);
-            }
-            source.line += memchr::memchr_iter(b'\n', taken).count();
-            let amount = taken.len();
-            source.text.consume(amount);
-            if end.is_some() {
-                break;
-            }
-        }
-        if length > source.limit {
-            return Err(source.too_long(place));
-        }
-        bytes.extend(keyed.then_some(b'}'));
-        record_text(place, bytes).map(Some)
-    }
-
-    /// Passes blanks, commas and the outer brackets. Returns whether a record follows.
-    fn skip_to_record(&mut self, source: &mut Source) -> Result<bool> {
-        let (open, close) = if self.layout == Layout::Keyed { (b'{', b'}') } else { (b'[', b']') };
-        loop {
-            let next =
-                source.text.fill_buf().map_err(|cause| Error::io(&source.path, cause))?.first().copied();
-            let fault = |cause: &str| Err(Error::invalid(source.place(), format!("malformed JSON: {cause}")));
-            match next {
-                None if self.inside => return fault("the file ends before its closing bracket"),
-                None => return Ok(false),
-                Some(b'\n') => source.line += 1,
-                Some(b' ' | b'\t' | b',') => {}
-                Some(byte) if byte == open && !self.inside => self.inside = true,
-                Some(byte) if byte == close && self.inside => self.inside = false,
-                Some(b']' | b'}') => return fault("a bracket closes that was not opened"),
-                Some(_) => return Ok(true),
-            }
-            source.text.consume(1);
-        }
-    }
-}
-
-/// Finds where a record ends: at its closing bracket or, for a plain value, before the next comma.
-#[derive(Default)]
-struct Scan {
-    depth: usize,
-    in_string: bool,
-    escaped: bool,
-    /// Whether the last byte seen is the record's own closing bracket.
-    closed: bool,
-}
-
-impl Scan {
-    fn ends_at(&mut self, byte: u8) -> bool {
-        if self.in_string {
-            // A string cannot span lines, so a lost quote spoils one line and not the whole file.
-            self.in_string = byte != b'\n' && (self.escaped || byte != b'"');
-            self.escaped = !self.escaped && byte == b'\\';
-            return false;
-        }
-        match byte {
-            b'"' => self.in_string = true,
-            b'{' | b'[' => self.depth += 1,
-            b',' | b'}' | b']' if self.depth == 0 => return true,
-            b'}' | b']' => {
-                self.depth -= 1;
-                self.closed = self.depth == 0;
-            }
-            _ => {}
-        }
-        self.closed
-    }
 }

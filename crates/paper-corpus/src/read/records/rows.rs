@@ -2,38 +2,48 @@
 
 use std::collections::VecDeque;
 
-use paper_text::record::Record;
+use paper_text::record::{Field, Record};
+use serde_json::Value;
 
 use super::cells::{Splitter, State};
 use super::header::Header;
 use super::source::Source;
+use super::unread::{is_named_as_text, is_prose, unread_text};
 use crate::{Error, Place, Result};
 
 pub(crate) struct Row {
     pub place: Place,
     pub fields: Record,
+    /// Names the unknown columns that seem to hold the paper's text.
+    pub unread: Option<String>,
     pub warnings: Vec<String>,
 }
 
-/// The row's known cells, if it holds data.
-fn row(header: &Header, place: Place, cells: Vec<String>) -> Result<Option<Row>> {
+/// The row's known cells, if it holds data. Of thousands of columns, only those that `matter` are looked up.
+fn row(header: &Header, matter: &[bool], place: Place, cells: Vec<String>) -> Result<Option<Row>> {
     if !header.holds_data(&place, &cells)? {
         return Ok(None);
     }
     let named = header.named();
     let warning = (cells.len() < named)
         .then(|| format!("{place}: the row has only {} of the {named} columns", cells.len()));
-    let fields =
-        Record::new(header.names.iter().zip(cells)).map_err(|cause| Error::invalid(place.clone(), cause))?;
-    Ok(Some(Row { place, fields, warnings: warning.into_iter().collect() }))
+    let named = header.names.iter().zip(cells).zip(matter);
+    let members = named.filter(|((_, cell), matters)| **matters || is_prose(cell));
+    let members = Vec::from_iter(members.map(|((name, cell), _)| (name.as_str(), Value::from(cell))));
+    let unread = unread_text(members.iter().map(|(name, cell)| (*name, cell)));
+    let fields = Record::new(members).map_err(|cause| Error::invalid(place.clone(), cause))?;
+    Ok(Some(Row { place, fields, unread, warnings: warning.into_iter().collect() }))
 }
 
 /// The rows below `header`.
 pub(crate) fn rows(source: Source<'_>, header: Header) -> impl Iterator<Item = Result<Row>> {
     let mut lines = Lines::below(source, &header);
+    let matter = Vec::from_iter(
+        header.names.iter().map(|name| Field::named(name).is_some() || is_named_as_text(name)),
+    );
     std::iter::from_fn(move || {
         loop {
-            let row = lines.next_cells()?.and_then(|(place, cells)| row(&header, place, cells));
+            let row = lines.next_cells()?.and_then(|(place, cells)| row(&header, &matter, place, cells));
             if let Some(mut row) = row.transpose() {
                 if let Ok(row) = &mut row {
                     row.warnings.extend(lines.source.take_warning());

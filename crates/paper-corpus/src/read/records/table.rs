@@ -1,6 +1,5 @@
 //! Any CSV or TSV file with a header, as text.
 
-use std::io::{Cursor, Read};
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
@@ -11,10 +10,11 @@ use super::header::{DELIMITERS, HEADER_SEARCH_LINES, Header};
 use super::rows::Lines;
 use super::source::Source;
 use crate::read::decode::{preview, unpasted};
-use crate::read::files;
 use crate::read::foreign::refuse_foreign;
 use crate::read::project::is_archive;
 use crate::read::records::json::Layout;
+use crate::read::stream::Stream;
+use crate::read::web_page::is_web_page;
 use crate::{Error, Limits, Place, Result};
 
 const EMPTY: &str = "the file is empty";
@@ -64,16 +64,17 @@ impl Row {
 }
 
 impl Table {
-    /// Reads a whole table.
+    /// Reads a whole table. Gzip is unpacked, and `-` is standard input.
     ///
     /// # Errors
     /// If the file cannot be read or is empty, two columns have one name, a row has more or fewer cells than the
     /// header, a quote is not closed, or a row is over the default [`Limits::text_bytes`].
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let (start, file) = files::open(path)?;
-        let mut header = find_header(&start).map_err(|cause| Error::invalid(Place::file(path), cause))?;
-        let source = Source::new(Cursor::new(start).chain(file), path, Limits::default().text_bytes);
+        let stream = Stream::open(path.as_ref())?;
+        let path = &stream.path.clone();
+        let mut header =
+            find_header(&stream.head).map_err(|cause| Error::invalid(Place::file(path), cause))?;
+        let source = Source::new(stream.content(), path, Limits::default().text_bytes);
         // The header is read again as a row, since a quoted name may span lines.
         header.line -= 1;
         let mut lines = Lines::below(source, &header);
@@ -174,6 +175,9 @@ fn find_header(start: &[u8]) -> std::result::Result<Header, &'static str> {
     let head = preview(start)?;
     if Layout::of(&head).is_some() {
         return Err("this is JSON; expected CSV or TSV with a header");
+    }
+    if is_web_page("", &head) {
+        return Err("this is a web page (HTML); expected CSV or TSV with a header");
     }
     let lines: Vec<&str> = head.lines().take(2 * HEADER_SEARCH_LINES).collect();
     let mut splitters = DELIMITERS.map(Splitter::new);

@@ -1,14 +1,19 @@
 //! `paperlens cite link` and `paperlens cite summarize`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use paper_corpus::scisumm::{self, Reference};
 use paper_corpus::tokens;
 
-use super::inputs::{LinkerOptions, warned};
-use crate::cli::console::{self, Outcome};
+use super::inputs::LinkerOptions;
+use crate::cli::console::{self, Failure, Outcome};
+use crate::cli::destination::check_inputs;
+use crate::cli::log::Log;
+use crate::cli::reading::some_of;
 use crate::{Link, Linker};
+
+const GUESS: &str = "has no content word in Latin letters, so its links are guesses";
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("source").required(true))]
@@ -52,51 +57,77 @@ fn parse_citance(text: &str) -> Result<String, &'static str> {
         .ok_or("the citance is empty; give a sentence that cites the paper")
 }
 
-fn read_citances(path: &Path) -> paper_corpus::Result<Vec<String>> {
-    Ok(warned(scisumm::read_citances(path))?.into_iter().map(|citance| citance.text).collect())
+/// What both commands work on.
+struct Inputs {
+    reference: Reference,
+    citances: Vec<String>,
+    linker: Linker,
+    /// About the two files.
+    warnings: Vec<String>,
 }
 
-fn warn_of_guesses(citances: &[String], linker: &Linker) {
-    for (number, citance) in (1..).zip(citances) {
-        if scisumm::terms_by(&scisumm::with_placeholders(citance), linker.config().tokenizer).is_empty() {
-            console::warn(format_args!(
-                "citance {number} has no content word in Latin letters, so its links are guesses"
-            ));
+impl Inputs {
+    fn read(
+        reference: &PathBuf,
+        file: Option<&PathBuf>,
+        one: Option<String>,
+        linker: &LinkerOptions,
+        log: &mut Log,
+    ) -> Result<Self, Failure> {
+        check_inputs(&Vec::from_iter([reference].into_iter().chain(file).chain(&linker.model)))?;
+        let reference = log.repaired(Reference::read(reference))?;
+        let citances = match file {
+            Some(path) => {
+                log.repaired(scisumm::read_citances(path))?.into_iter().map(|citance| citance.text).collect()
+            }
+            None => Vec::from_iter(one),
+        };
+        let inputs = Self { reference, citances, linker: linker.load()?, warnings: log.warnings() };
+        let guesses = (1..).zip(&inputs.citances).filter(|(_, citance)| inputs.is_guess(citance));
+        match &Vec::from_iter(guesses.map(|(number, _)| number.to_string()))[..] {
+            [] => {}
+            [number] => log.warn(format_args!("citance {number} {GUESS}")),
+            numbers => {
+                log.warn(format_args!("each of {} citances {GUESS}: {}", numbers.len(), some_of(numbers)))
+            }
         }
+        Ok(inputs)
+    }
+
+    fn is_guess(&self, citance: &str) -> bool {
+        scisumm::terms_by(&scisumm::with_placeholders(citance), self.linker.config().tokenizer).is_empty()
     }
 }
 
-pub(super) fn link(arguments: LinkArguments) -> Outcome {
-    let reference = warned(Reference::read(&arguments.reference))?;
-    let citances = match &arguments.citances {
-        Some(path) => read_citances(path)?,
-        None => Vec::from_iter(arguments.citance),
-    };
-    let linker = arguments.linker.load()?;
-    warn_of_guesses(&citances, &linker);
-    for (index, link) in linker.link(&reference, &citances)?.iter().enumerate() {
-        if arguments.json {
-            console::print_json(link)?;
+pub(super) fn link(LinkArguments { reference, citance, citances, json, linker }: LinkArguments) -> Outcome {
+    let inputs = Inputs::read(&reference, citances.as_ref(), citance, &linker, &mut Log::default())?;
+    for (index, link) in inputs.linker.link(&inputs.reference, &inputs.citances)?.iter().enumerate() {
+        if json {
+            let guess = inputs.is_guess(&link.citance).then(|| format!("the citance {GUESS}"));
+            console::print_json_with(link, &Vec::from_iter(inputs.warnings.iter().cloned().chain(guess)))?;
         } else {
-            console::print(format_args!("{}{}", if index > 0 { "\n" } else { "" }, describe(link)))?;
+            (index > 0).then(String::new).into_iter().chain(describe(link)).try_for_each(console::print)?;
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn describe(Link { citance, sentences, facets }: &Link) -> String {
+fn describe(Link { citance, sentences, facets }: &Link) -> Vec<String> {
     let facets: Vec<_> = facets.iter().map(|facet| facet.name()).collect();
     let mut lines = vec![citance.clone(), format!("  facets: {}", facets.join(", "))];
     lines.extend(sentences.iter().map(|one| format!("  {:.2}  [{}] {}", one.score, one.sid, one.text)));
-    lines.join("\n")
+    lines
 }
 
 pub(super) fn summarize(arguments: SummarizeArguments) -> Outcome {
-    let reference = warned(Reference::read(&arguments.reference))?;
-    let citances = read_citances(&arguments.citances)?;
-    let linker = arguments.linker.load()?;
-    warn_of_guesses(&citances, &linker);
-    let summary = linker.summarize(&reference, &citances)?;
-    if arguments.json { console::print_json(&summary) } else { console::print(summary) }?;
+    let mut log = Log::default();
+    let inputs =
+        Inputs::read(&arguments.reference, Some(&arguments.citances), None, &arguments.linker, &mut log)?;
+    let summary = inputs.linker.summarize(&inputs.reference, &inputs.citances)?;
+    if arguments.json {
+        console::print_json_with(&summary, &log.warnings())
+    } else {
+        console::print_lines(summary)
+    }?;
     Ok(ExitCode::SUCCESS)
 }

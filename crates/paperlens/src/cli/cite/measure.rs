@@ -7,8 +7,9 @@ use paper_corpus::ROUNDS;
 use paper_corpus::scisumm::{self, Counts, Mode, TaskScores};
 use serde_json::json;
 
-use super::inputs::{LinkerOptions, warned};
+use super::inputs::LinkerOptions;
 use crate::cli::console::{self, Meter, Outcome};
+use crate::cli::log::Log;
 use crate::cli::options::DeviceOption;
 use crate::cli::runs::show;
 use crate::experiment::citations::interval::micro_f1;
@@ -60,12 +61,13 @@ pub(in crate::cli) struct ValidateArguments {
 }
 
 pub(super) fn score(arguments: ScoreArguments) -> Outcome {
-    let gold = warned(scisumm::read_gold(&arguments.gold))?;
-    let run = warned(scisumm::read_run(&arguments.run, &gold))?;
+    let mut log = Log::default();
+    let gold = log.repaired(scisumm::read_gold(&arguments.gold))?;
+    let run = log.repaired(scisumm::read_run(&arguments.run, &gold))?;
     let scores =
         scisumm::score(&gold, &run, if arguments.per_citance { Mode::PerCitance } else { Mode::Official });
     if !scores.skipped.is_empty() {
-        console::warn(format_args!(
+        log.warn(format_args!(
             "the run lacks these topics, which are not scored: {}",
             scores.skipped.join(", ")
         ));
@@ -73,11 +75,16 @@ pub(super) fn score(arguments: ScoreArguments) -> Outcome {
     if arguments.json {
         let task1a = task_json(&scores.task1a);
         let task1b = task_json(&scores.task1b);
-        console::print_json(&json!({ "task1a": task1a, "task1b": task1b, "skipped": scores.skipped }))?;
+        console::print_json(
+            &json!({ "task1a": task1a, "task1b": task1b, "skipped": scores.skipped, "warnings": log.warnings() }),
+        )?;
         return Ok(ExitCode::SUCCESS);
     }
     let heads = ["Task", "TP", "FP", "FN", "Precision", "Recall", "Micro F1", "Macro F1"];
-    console::print(Grid::new(&heads, [task_line("1A", &scores.task1a), task_line("1B", &scores.task1b)]))?;
+    console::print_lines(Grid::new(
+        &heads,
+        [task_line("1A", &scores.task1a), task_line("1B", &scores.task1b)],
+    ))?;
     console::print(INTERVALS)?;
     Ok(ExitCode::SUCCESS)
 }
@@ -114,19 +121,21 @@ fn task_json(task: &TaskScores) -> serde_json::Value {
 }
 
 pub(super) fn rouge(RougeArguments { data, json, linker }: RougeArguments) -> Outcome {
-    let topics = warned(scisumm::read_test(data))?;
+    let mut log = Log::default();
+    let topics = log.repaired(scisumm::read_test(data))?;
     let rows = score_summaries(&topics, &linker.load()?)?;
     if json {
-        console::print_json(&json!({ "summaries": rows }))?;
+        console::print_json(&json!({ "summaries": rows, "warnings": log.warnings() }))?;
     } else {
-        console::print(summary_grid(&rows))?;
+        console::print_lines(summary_grid(&rows))?;
         console::print(INTERVALS)?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
 pub(super) fn validate(ValidateArguments { data, json, device }: ValidateArguments) -> Outcome {
-    let topics = warned(scisumm::read_training(data))?;
+    let mut log = Log::default();
+    let topics = log.repaired(scisumm::read_training(data))?;
     let device = device.device.open()?;
     let meter = Meter::new("work done");
     let rows = cross_validate(&topics, &device, |event| show(&meter, event))?;
@@ -139,7 +148,7 @@ pub(super) fn validate(ValidateArguments { data, json, device }: ValidateArgumen
             json!({ "system": row.system, "task1a": task1a, "task1b": task1b })
         };
         console::print_json(
-            &json!({ "links": Vec::from_iter(links.iter().map(row_json)), "summaries": summaries }),
+            &json!({ "links": Vec::from_iter(links.iter().map(row_json)), "summaries": summaries, "warnings": log.warnings() }),
         )?;
         return Ok(ExitCode::SUCCESS);
     }
@@ -148,10 +157,10 @@ pub(super) fn validate(ValidateArguments { data, json, device }: ValidateArgumen
         [system].into_iter().chain(figures).collect()
     };
     let heads = ["Official micro F1", "1A", DIFFERENCE, "1B", DIFFERENCE];
-    console::print(Grid::new(&heads, links.into_iter().map(line)))?;
+    console::print_lines(Grid::new(&heads, links.into_iter().map(line)))?;
     if !summaries.is_empty() {
         console::print("")?;
-        console::print(summary_grid(&summaries))?;
+        console::print_lines(summary_grid(&summaries))?;
     }
     console::print(format_args!("{} topics in {ROUNDS} folds. {INTERVALS}", topics.len()))?;
     Ok(ExitCode::SUCCESS)

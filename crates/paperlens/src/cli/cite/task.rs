@@ -1,13 +1,16 @@
 //! `paperlens cite train` and `paperlens cite run`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use paper_corpus::Claim;
 use paper_corpus::scisumm::{self, Sheet};
 
-use super::inputs::{LinkerOptions, warned};
-use crate::cli::console::{self, Meter, Outcome, WrongCall};
-use crate::cli::options::{DeviceOption, check_destination};
+use super::inputs::LinkerOptions;
+use crate::cli::console::{self, Meter, Outcome};
+use crate::cli::destination::{Kind, check_folder, claim, output_path, refusal};
+use crate::cli::log::Log;
+use crate::cli::options::DeviceOption;
 use crate::{Linker, LinkerConfig};
 
 #[derive(clap::Args)]
@@ -15,8 +18,8 @@ pub(in crate::cli) struct TrainArguments {
     /// The folder that `data fetch scisumm` wrote, or a clone of the corpus
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
-    /// The model file to write
-    #[arg(long, value_name = "FILE")]
+    /// The model file to write; - is standard output
+    #[arg(long, value_name = "FILE", value_parser = output_path())]
     out: PathBuf,
     #[command(flatten)]
     device: DeviceOption,
@@ -35,14 +38,15 @@ pub(in crate::cli) struct RunArguments {
 }
 
 pub(super) fn train(TrainArguments { data, out, device }: TrainArguments) -> Outcome {
+    let claim = claim("--out", &out, Kind::Linker, &[])?;
     let device = device.device.open()?;
-    check_destination("--out", &out, [])?;
-    let topics = warned(scisumm::read_training(data))?;
+    let topics = Log::default().repaired(scisumm::read_training(data))?;
     let meter = Meter::new("step");
     let linker = Linker::train(&topics, &LinkerConfig::default(), &device, |progress| {
         meter.update(progress.step, progress.steps, format_args!("(loss {:.3})", progress.loss));
     })?;
     drop(meter);
+    claim.confirm()?;
     linker.save(&out)?;
     let citances: usize = topics.iter().map(|topic| topic.citances.len()).sum();
     let learned = format!("{} topics with {citances} citances", topics.len());
@@ -51,13 +55,25 @@ pub(super) fn train(TrainArguments { data, out, device }: TrainArguments) -> Out
 }
 
 pub(super) fn run(RunArguments { data, out, linker }: RunArguments) -> Outcome {
-    if out.is_file() {
-        return Err(WrongCall(format!("--out {}: it is a file; name a folder", out.display())).into());
+    check_folder("--out", &out)?;
+    if is_read_by_the_task(&out) {
+        return Err(refusal(
+            "--out",
+            &out,
+            "the files there are read as annotations or as gold; name another folder",
+        )
+        .into());
     }
-    let topics = warned(scisumm::read_test(data))?;
+    let _claim = Claim::of(&out)?;
+    let topics = Log::default().repaired(scisumm::read_test(data))?;
+    let files = Vec::from_iter(topics.iter().map(|topic| out.join(format!("{}.csv", topic.reference.id))));
+    if let Some(other) = files.iter().find(|file| file.is_file() && !is_submission(file)) {
+        let cause = "that would replace a file that is not from `paperlens cite run`; name another folder, or delete it first";
+        return Err(refusal("--out", other, cause).into());
+    }
     let linker = linker.load()?;
-    for topic in &topics {
-        Sheet::new(topic, linker.answers(topic)?).write(out.join(format!("{}.csv", topic.reference.id)))?;
+    for (topic, file) in topics.iter().zip(files) {
+        Sheet::new(topic, linker.answers(topic)?).write(file)?;
     }
     let citances: usize = topics.iter().map(|topic| topic.citances.len()).sum();
     console::print(format_args!(
@@ -66,4 +82,22 @@ pub(super) fn run(RunArguments { data, out, linker }: RunArguments) -> Outcome {
         out.display()
     ))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Whether `folder` holds a topic's citances or the gold files, among which a submission would be taken for one.
+fn is_read_by_the_task(folder: &Path) -> bool {
+    let Ok(folder) = folder.canonicalize() else { return false };
+    let is_annotation = folder.ends_with("annotation") && folder.with_file_name("Reference_XML").is_dir();
+    is_annotation || folder.ends_with("Test-Set-2018-Gold") || folder.ends_with("Test-Set-2018-Gold/Task1")
+}
+
+/// Whether the file is empty or as [`Sheet::write`] leaves it: every row is answered, and has 0 for the two offsets
+/// that annotators give.
+fn is_submission(file: &Path) -> bool {
+    let Ok(mut table) = csv::Reader::from_path(file) else { return false };
+    let has_header = table
+        .headers()
+        .is_ok_and(|names| names.is_empty() || (names.len() == 11 && &names[0] == "Citance Number"));
+    let is_ours = |row: csv::StringRecord| &row[3] == "0" && &row[5] == "0" && row[8].starts_with('[');
+    has_header && table.records().all(|row| row.is_ok_and(is_ours))
 }

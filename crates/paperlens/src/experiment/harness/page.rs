@@ -1,13 +1,15 @@
 //! Tables with a title and notes, for a terminal or as Markdown.
 
 use std::fmt;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use paper_corpus::write_atomically;
+use paper_corpus::{Place, terminal_text, write_atomically};
 use serde::Serialize;
 
-use crate::Result;
 use crate::table::{Grid, escaped};
+use crate::{Error, Result};
 
 pub(crate) const SYNTHETIC: &str = "Synthetic data: these figures say nothing about real papers.";
 
@@ -47,24 +49,35 @@ impl fmt::Display for Page {
     }
 }
 
-/// Writes `name.json`, and each text under its ending.
+/// Writes `name.json`, and each text under its ending, unless one of them would replace something else.
 pub(crate) fn write_report(
     folder: &Path,
     name: &str,
     report: &impl Serialize,
     texts: impl IntoIterator<Item = (&'static str, String)>,
 ) -> Result<Vec<PathBuf>> {
-    let mut paths = vec![folder.join(format!("{name}.json"))];
-    write_atomically(&paths[0], |out| {
-        serde_json::to_writer_pretty(&mut *out, report)?;
-        writeln!(out)
-    })?;
-    for (ending, text) in texts {
-        let path = folder.join(format!("{name}.{ending}"));
-        write_atomically(&path, |out| out.write_all(text.as_bytes()))?;
-        paths.push(path);
+    let path_of = |ending| folder.join(format!("{name}.{ending}"));
+    let json =
+        serde_json::to_string_pretty(report).map_err(|cause| Error::io(path_of("json"))(cause.into()))?;
+    let texts = [("json", json + "\n")].into_iter().chain(texts);
+    let files = Vec::from_iter(texts.map(|(ending, text)| (path_of(ending), text)));
+    if let Some((path, _)) = files.iter().find(|(path, text)| !may_replace(path, text)) {
+        let cause = "this file is no earlier report, so it is not replaced; move it, or name another folder. The runs are kept";
+        return Err(Error::invalid(Place::file(path), cause));
     }
-    Ok(paths)
+    files.iter().try_for_each(|(path, text)| write_atomically(path, |out| out.write_all(text.as_bytes())))?;
+    Ok(files.into_iter().map(|(path, _)| path).collect())
+}
+
+/// Every report of one kind opens with the same title, key or tag.
+fn may_replace(path: &Path, report: &str) -> bool {
+    const OPENING_BYTES: u64 = 12;
+    let mut opening = Vec::new();
+    if !path.is_file() {
+        return true;
+    }
+    let read = File::open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut opening));
+    read.is_ok() && report.as_bytes().starts_with(&opening)
 }
 
 pub(crate) fn listed_rounds(rounds: &[usize]) -> String {
@@ -95,5 +108,5 @@ fn bullet(note: &str) -> String {
 
 /// A name must not break a line, steer a terminal, or hold what XML forbids.
 pub(crate) fn one_line(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+    terminal_text(&text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}"))
 }

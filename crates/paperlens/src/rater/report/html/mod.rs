@@ -76,6 +76,18 @@ impl<'a, W: Write> HtmlReport<'a, W> {
         writeln!(out, "</article>")
     }
 
+    /// Writes a part that names what was not rated, each with its reason; nothing if there is none.
+    pub fn add_unrated(&mut self, messages: &[impl AsRef<str>]) -> io::Result<()> {
+        if messages.is_empty() {
+            return Ok(());
+        }
+        writeln!(self.out, r#"<section class="unrated"><h2>Not rated</h2>"#)?;
+        for message in messages {
+            writeln!(self.out, r#"<p class="warning">{}</p>"#, Text(message.as_ref()))?;
+        }
+        writeln!(self.out, "</section>")
+    }
+
     /// Ends the page, and gives the writer back flushed.
     pub fn finish(mut self) -> io::Result<W> {
         writeln!(self.out, "</main>\n</body>\n</html>")?;
