@@ -1,8 +1,11 @@
 //! The data sets that can be fetched, and how each is built.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use paper_corpus::{Corpus, Error, Place, Result, Split, TableSet, iclr, trec, wikiqa};
+use paper_corpus::{Corpus, Error, Place, Result, Split, TableSet, iclr, trec, wikiqa, write_atomically};
+use rustc_hash::FxHashSet;
 
 use super::pin::parse_pins;
 
@@ -71,24 +74,56 @@ const MSRP: &str = include_str!("pins/msrp.txt");
 
 /// Lays the files out in `folder` as their repository has them.
 pub(super) fn copy_files(pins: &str, sources: &Path, folder: &Path) -> Result<Fetched> {
+    let mut files = Vec::new();
     for pin in parse_pins(pins) {
         let content =
             pin.read(sources).map_err(|cause| Error::invalid(Place::file(pin.under(sources)), cause))?;
         let path = pin.path.split('/').skip(3).fold(folder.to_owned(), |path, part| path.join(part));
-        paper_corpus::write_atomically(path, |file| file.write_all(&content))?;
+        refuse_other(&path, &content)?;
+        files.push((path, content));
     }
+    files.iter().try_for_each(|(path, content)| write_atomically(path, |file| file.write_all(content)))?;
     Ok(Fetched { path: folder.into(), ..Fetched::default() })
 }
 
 pub(super) fn write_corpus(corpus: &Corpus, stem: &Path) -> Result<Fetched> {
     let path = stem.with_extension("jsonl");
+    // Another release may read the same papers a little differently, so only their ids are compared.
+    let ids: FxHashSet<&str> = corpus.papers().iter().map(|paper| paper.id.as_str()).collect();
+    let is_earlier_fetch = |old: Corpus| old.papers().iter().all(|paper| ids.contains(paper.id.as_str()));
+    if has_content(&path) && !Corpus::read(&path).is_ok_and(is_earlier_fetch) {
+        let mut lines = Vec::new();
+        for paper in corpus.papers() {
+            lines.extend(serde_json::to_vec(paper).unwrap_or_default());
+            lines.push(b'\n');
+        }
+        refuse_other(&path, &lines)?;
+    }
     corpus.write(&path)?;
     let accepted = corpus.papers().iter().filter(|paper| paper.accepted == Some(true)).count();
     Ok(Fetched { path, papers: corpus.papers().len(), accepted, ..Fetched::default() })
 }
 
 fn write_tables(tables: &TableSet, folder: &Path) -> Result<Fetched> {
+    tables.files().try_for_each(|(name, content)| refuse_other(&folder.join(name), &content))?;
     tables.write(folder)?;
     let rows = [Split::Train, Split::Validation, Split::Test].map(|split| tables.rows(split).count());
     Ok(Fetched { path: folder.into(), rows: Some(rows), ..Fetched::default() })
+}
+
+fn has_content(path: &Path) -> bool {
+    path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0)
+}
+
+/// A file is replaced only if nothing in it is lost: it is `content`, or was cut short.
+fn refuse_other(path: &Path, content: &[u8]) -> Result<()> {
+    let mut old = Vec::new();
+    if has_content(path) {
+        let read =
+            File::open(path).and_then(|file| file.take(content.len() as u64 + 1).read_to_end(&mut old));
+        read.map_err(|cause| Error::io(path, cause))?;
+    }
+    let cause =
+        "this file is not the data set's, or was edited; move or delete it, or fetch into another folder";
+    if content.starts_with(&old) { Ok(()) } else { Err(Error::invalid(Place::file(path), cause)) }
 }

@@ -11,11 +11,15 @@
 //! # Ok::<(), paperlens::fetch::FetchError>(())
 //! ```
 
+mod archive;
 mod catalogue;
 mod error;
 mod fetcher;
 #[cfg(feature = "fetch")]
 mod http;
+mod origin;
+#[cfg(feature = "fetch")]
+mod patience;
 mod pin;
 mod settings;
 #[cfg(test)]

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-const ORIGIN: &str = "https://raw.githubusercontent.com";
+pub(super) const ORIGIN: &str = "https://raw.githubusercontent.com";
 /// Files in flight.
 pub(super) const AT_ONCE: usize = 6;
 
-/// Where source files come from. Each lies under it at `OWNER/REPO/COMMIT/PATH`.
+/// Where source files come from. Each lies under it at `OWNER/REPO/COMMIT/PATH`, or in the archive
+/// `OWNER/REPO/archive/COMMIT.tar.gz` if the source has many.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mirror {

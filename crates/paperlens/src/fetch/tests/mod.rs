@@ -1,3 +1,6 @@
+#[cfg(feature = "fetch")]
+mod over_http;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -110,124 +113,21 @@ fn only_missing_or_damaged_files_are_fetched() {
 }
 
 #[test]
+fn a_file_of_the_users_is_not_replaced() {
+    let mirror = folder_with(PAPER);
+    let out = tempfile::tempdir().unwrap();
+    let mine = PAPER.replace("\"p\"", "\"mine\"");
+    fs::write(out.path().join("tiny.jsonl"), &mine).unwrap();
+    let message = fetch(mirror.path().to_str().unwrap(), out.path()).unwrap_err().to_string();
+    assert!(message.contains("tiny.jsonl: this file is not the data set's"), "{message}");
+    assert_eq!(fs::read_to_string(out.path().join("tiny.jsonl")).unwrap(), mine);
+}
+
+#[test]
 fn a_wrong_folder_is_refused() {
     assert!(failure("no-such-folder").starts_with("no-such-folder: the mirror is neither a folder"));
     let changed = folder_with(&PAPER.replace("Snails", "Slugs!"));
     assert!(failure(changed.path().to_str().unwrap()).contains("one paper.jsonl: its SHA-256 is "));
-}
-
-#[cfg(feature = "fetch")]
-mod over_http {
-    use std::io::{BufRead, BufReader, Read, Write};
-    use std::net::TcpListener;
-    use std::sync::mpsc::{self, Receiver};
-
-    use super::*;
-
-    /// An answer that never comes.
-    const SILENCE: &str = "silence";
-
-    fn answer(status: u16, length: usize, body: &str) -> String {
-        format!("HTTP/1.1 {status} X\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}")
-    }
-
-    /// A loopback server that gives these answers in turn: its address, and the requests' first lines.
-    fn serve(answers: Vec<String>) -> (String, Receiver<String>) {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let address = format!("http://{}/base/", listener.local_addr().unwrap());
-        let (sender, requests) = mpsc::channel();
-        std::thread::spawn(move || {
-            for (answer, stream) in answers.into_iter().zip(listener.incoming()) {
-                let mut stream = stream.unwrap();
-                let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-                let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-                sender.send(head[0].clone()).ok();
-                // The client may hang up first.
-                match &*answer {
-                    SILENCE => stream.read_to_end(&mut Vec::new()).map(drop).ok(),
-                    _ => stream.write_all(answer.as_bytes()).ok(),
-                };
-            }
-        });
-        (address, requests)
-    }
-
-    #[test]
-    fn passing_faults_are_retried() {
-        let (good, truncated) = (answer(200, PAPER.len(), PAPER), answer(200, PAPER.len(), &PAPER[..9]));
-        let faults = [
-            [String::new(), answer(503, 0, ""), truncated],
-            [answer(429, 0, ""), SILENCE.into(), answer(200, 2, "no")],
-        ];
-        for faults in faults {
-            let (address, requests) = serve([&faults[..], std::slice::from_ref(&good)].concat());
-            assert_eq!(fetch(&address, tempfile::tempdir().unwrap().path()).unwrap().new_files, 1);
-            let expected = "GET /base/owner/repo/commit/one%20paper.jsonl HTTP/1.1";
-            assert_eq!(requests.try_iter().collect::<Vec<_>>(), [expected; 4]);
-        }
-    }
-
-    #[test]
-    fn lasting_faults_name_the_file_and_the_cause() {
-        for (answer, cause, attempts) in [
-            (answer(404, 0, ""), "the server answered 404", 1),
-            (answer(500, 0, ""), "the server answered 500 (attempts: 4)", 4),
-            (answer(200, PAPER.len(), &PAPER.to_uppercase()), "its SHA-256 is ", 4),
-            (answer(200, PAPER.len(), &PAPER[..9]), "the download broke off", 4),
-            (answer(200, 1 << 40, &PAPER.repeat(9)), "it is larger than the pinned 44 bytes", 4),
-        ] {
-            let (address, requests) = serve(vec![answer; attempts]);
-            let message = failure(&address);
-            assert!(
-                message.starts_with(&format!("{address}owner/repo/commit/one%20paper.jsonl: {cause}")),
-                "{message}"
-            );
-            assert_eq!(requests.try_iter().count(), attempts);
-        }
-    }
-
-    /// Without a provider of cryptography the client would panic before it sent a byte.
-    #[test]
-    fn https_opens_with_a_tls_handshake() {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let address = format!("https://{}", listener.local_addr().unwrap());
-        let server = std::thread::spawn(move || {
-            let mut start = [0; 6];
-            listener.accept().unwrap().0.read_exact(&mut start).ok().map(|()| start)
-        });
-        let message = failure(&address);
-        match server.join().unwrap() {
-            // RFC 8446: a record of type 22 and version 3.x, whose message is of type 1, ClientHello.
-            Some(start) => assert_eq!([start[0], start[1], start[5]], [22, 3, 1]),
-            None => assert!(!tls::is_supported(), "{message}"),
-        }
-    }
-
-    #[test]
-    fn a_processor_that_cannot_do_tls_still_does_http() {
-        let pins = format!("o/\n{} {} p", crate::digest::sha256(PAPER.as_bytes()), PAPER.len());
-        let get =
-            |address: &str| http::Server::new(address, &Fetcher::default(), false).get(&parse_pins(&pins)[0]);
-        assert_eq!(get(&serve(vec![answer(200, PAPER.len(), PAPER)]).0).unwrap(), PAPER.as_bytes());
-
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let secure = format!("https://{}", listener.local_addr().unwrap());
-        let redirect = format!("HTTP/1.1 302 X\r\nLocation: {secure}\r\nContent-Length: 0\r\n\r\n");
-        for address in [serve(vec![redirect]).0, secure] {
-            let message = get(&address).unwrap_err().to_string();
-            assert!(message.contains("this processor lacks") && message.contains("--mirror"), "{message}");
-        }
-    }
-
-    #[test]
-    fn offline_names_the_mirror_option() {
-        let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-        let message = failure(&format!("http://{closed}"));
-        assert!(
-            message.starts_with(&format!("cannot reach http://{closed}: ")) && message.contains("--mirror"),
-            "{message}"
-        );
-    }
 }
 
 /// A data set in the folder that `paperlens data fetch NAME --out FOLDER` filled.
