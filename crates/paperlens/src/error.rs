@@ -85,6 +85,9 @@ pub enum Error {
     /// The topics lack what a linker needs to learn from, or to be measured on.
     #[error("the topics {0}")]
     Topics(String),
+    /// The work is past a stated limit, or needs more memory than there is.
+    #[error("{0}")]
+    TooLarge(String),
     /// A setting of a pipeline or an experiment is out of range.
     #[error("setting `{name}` {cause}")]
     #[non_exhaustive]

@@ -8,6 +8,7 @@ pub(crate) mod facets;
 mod features;
 pub(crate) mod file;
 mod index;
+mod limits;
 mod matcher;
 mod pipeline;
 mod rarity;

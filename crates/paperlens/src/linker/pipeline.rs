@@ -8,6 +8,7 @@ use super::citing::Citing;
 use super::facets::{FacetModel, document};
 use super::features::Features;
 use super::index::PaperIndex;
+use super::limits::check_size;
 use super::matcher::Matchers;
 use super::rarity::Rarity;
 use super::scores::{best_first, softmax};
@@ -75,12 +76,13 @@ impl Linker {
     /// One link for each citance. Pass all of a paper's citances at once: what the others cite is evidence too.
     ///
     /// # Errors
-    /// If the reference has no sentence, or a citance has no word.
+    /// If the reference has no sentence, or a citance has no word; or past 1,000,000 sentences, 500,000 citances
+    /// or 100,000,000 pairs of the two.
     pub fn link(&self, reference: &Reference, citances: &[impl AsRef<str>]) -> Result<Vec<Link>> {
-        let ranked = citances.iter().zip(self.rank(reference, citances)?);
-        Ok(ranked
-            .map(|(citance, shares)| self.choose(reference, citance.as_ref(), &shares, &self.config.rule))
-            .collect())
+        check_size(reference, citances.len())?;
+        self.each_ranking(&self.index(reference)?, citances, |citance, shares| {
+            self.choose(reference, citance, &shares, &self.config.rule)
+        })
     }
 
     /// [`link`](Self::link) for a topic's citances, whose own annotations are not read.
@@ -96,6 +98,7 @@ impl Linker {
     /// # Errors
     /// As [`link`](Self::link).
     pub fn rank(&self, reference: &Reference, citances: &[impl AsRef<str>]) -> Result<Vec<Vec<f64>>> {
+        check_size(reference, citances.len())?;
         self.rank_in(&self.index(reference)?, citances)
     }
 
@@ -104,10 +107,24 @@ impl Linker {
     }
 
     pub(crate) fn rank_in(&self, paper: &PaperIndex, citances: &[impl AsRef<str>]) -> Result<Vec<Vec<f64>>> {
+        self.each_ranking(paper, citances, |_, shares| shares)
+    }
+
+    /// What `keep` makes of each citance and its shares, which are worked out one citance at a time.
+    fn each_ranking<T>(
+        &self,
+        paper: &PaperIndex,
+        citances: &[impl AsRef<str>],
+        keep: impl Fn(&str, Vec<f64>) -> T,
+    ) -> Result<Vec<T>> {
         let citing = Citing::new(paper, citances)?;
         let matches = self.matchers.scores(&citing);
-        let shares = |rows: Vec<Vec<f64>>| softmax(rows.iter().map(|row| self.ranker.score(row)).collect());
-        Ok(self.features.rows(&citing, &matches).map(shares).collect())
+        let scores = self.features.rows(&citing, &matches, |row| self.ranker.score(row));
+        Ok(citances
+            .iter()
+            .zip(scores)
+            .map(|(citance, scores)| keep(citance.as_ref(), softmax(scores)))
+            .collect())
     }
 
     pub(crate) fn choose(

@@ -94,7 +94,7 @@ fn only_the_four_features_of_other_citances_depend_on_them() {
     let features = Features(FEATURES.entries.to_vec());
     let row = |citances: &[&str]| {
         let citing = Citing::new(&paper, citances).unwrap();
-        features.rows(&citing, &[Vec::new()]).next().unwrap().remove(1)
+        features.rows(&citing, &[Vec::new()], <[f64]>::to_vec).next().unwrap().remove(1)
     };
     let alone = row(&["tides repeat"]);
     let together = row(&["tides repeat", "tides repeat", "owls hoot"]);

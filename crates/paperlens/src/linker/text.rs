@@ -7,6 +7,7 @@ use paper_text::Tokenizer;
 const MAX_BYTES: usize = 4000;
 const GRAM_LETTERS: usize = 4;
 
+#[derive(Clone)]
 pub(super) struct Text {
     /// Every token, with placeholders for citations and the like.
     pub words: Vec<String>,

@@ -11,6 +11,7 @@ use super::example::Example;
 use super::facets::FacetModel;
 use super::features::{FEATURES, Features};
 use super::index::PaperIndex;
+use super::limits::check_training_size;
 use super::matcher::Matchers;
 use super::rarity::Rarity;
 use super::{Linker, LinkerConfig};
@@ -41,6 +42,7 @@ impl Linker {
                 "have no citance that is annotated with the sentences that it cites".into(),
             ));
         }
+        check_training_size(&topics)?;
         let rarity = Rarity::of(&topics, config.tokenizer);
         let weight = |term: &str| rarity.held_out_weight(term);
         let papers = topics.iter().map(|topic| PaperIndex::new(&topic.reference, config.tokenizer, weight));
@@ -53,7 +55,7 @@ impl Linker {
         let (matchers, held_out) = Matchers::train(&examples, shape, config, device, &mut report)?;
         let mut lists = Vec::new();
         for (Example { citing, cited }, matches) in examples.iter().zip(&held_out) {
-            for (rows, cited) in features.rows(citing, matches).zip(cited) {
+            for (rows, cited) in features.rows(citing, matches, <[f64]>::to_vec).zip(cited) {
                 lists.push(Vec::from_iter(rows.into_iter().zip(cited.iter().copied())));
             }
         }

@@ -7,6 +7,7 @@ mod file;
 mod job;
 mod journal;
 mod kind;
+mod memory;
 mod model;
 mod neural;
 mod origin;

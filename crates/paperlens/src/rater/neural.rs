@@ -8,6 +8,7 @@ use paper_train::{Classifier, Labelled, Trainer};
 use rayon::prelude::*;
 
 use super::job::{Job, Trained, Watch};
+use super::memory;
 use crate::{Error, RaterConfig, Result};
 
 /// Papers encoded and scored at a time, which bounds the memory.
@@ -26,9 +27,14 @@ pub(crate) trait Network: Classifier<Example: Send> + Sync {
         let model = Self::untrained(job)?;
         let train = model.examples(&job.train.papers);
         let validation = model.examples(&job.validation.papers);
+        let mut longest = Vec::from_iter(&train);
+        longest.sort_by_key(|example| std::cmp::Reverse(Self::tokens(example)));
+        longest.truncate(job.config.train.batch_size);
+        let limit = memory::limit_for(model.largest_tensor(&longest));
         let train = Labelled::new(&train, &job.train.labels);
         let validation = Labelled::new(&validation, &job.validation.labels);
         let trainer = Trainer::new(&job.config.train).with_seed(job.config.seed).with_progress(watch.report);
+        let trainer = limit.into_iter().fold(trainer, Trainer::with_buffer_limit);
         let fit = |trainer: Trainer| trainer.fit(model, train, validation);
         let (model, history) = match watch.journal {
             Some(journal) => journal.fit_next(trainer, fit)?,
@@ -58,7 +64,7 @@ fn first_params(
 }
 
 /// A fault in the vectors is no [`Error::Corpus`], which says that papers could not be read.
-fn of_vectors(failure: paper_text::Error) -> Error {
+pub(super) fn of_vectors(failure: paper_text::Error) -> Error {
     match failure {
         paper_text::Error::Io { place, cause } => Error::Io { path: place.path, cause },
         paper_text::Error::Invalid { place, cause } => Error::Invalid { place, cause },
@@ -71,6 +77,12 @@ impl Network for Mhcnn {
         let mut config = job.config.mhcnn.clone();
         let lexicon =
             Lexicon::with_tokenizer(&job.train.papers, &job.config.sections, &config, job.config.tokenizer);
+        config.embedding =
+            memory::embedding(job.config.vectors.as_deref(), config.embedding).map_err(of_vectors)?;
+        memory::check_parameters(
+            memory::of_mhcnn(&config, lexicon.words.len(), lexicon.authors.len()),
+            job.config,
+        )?;
         let source = first_params(job.config, &lexicon.words, &mut config.embedding, job.device)?;
         Ok(Self::build(&config, lexicon, source)?)
     }
@@ -89,6 +101,9 @@ impl Network for Flat {
             &config,
             job.config.tokenizer,
         );
+        config.embedding =
+            memory::embedding(job.config.vectors.as_deref(), config.embedding).map_err(of_vectors)?;
+        memory::check_parameters(memory::of_flat(&config, lexicon.words.len()), job.config)?;
         let source = first_params(job.config, &lexicon.words, &mut config.embedding, job.device)?;
         Ok(Self::build(&config, lexicon, source)?)
     }

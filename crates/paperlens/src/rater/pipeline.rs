@@ -10,8 +10,8 @@ use paper_train::metrics::Evaluation;
 use super::job::{Decided, Job, Trained, Watch};
 use super::journal::Journal;
 use super::model::Model;
-use super::neural;
 use super::rating::Verdict;
+use super::{memory, neural};
 use crate::{Checkpoints, Error, RaterConfig, Rating, Record, Result, TrainingData};
 
 /// A trained model that gives papers a probability of acceptance. Threads can share one.
@@ -59,6 +59,8 @@ impl Rater {
         report: &mut dyn FnMut(Progress),
     ) -> Result<Self> {
         config.check()?;
+        // A file that is no vectors shows it in its first line, long before it has been hashed.
+        memory::embedding(config.vectors.as_deref(), 0).map_err(neural::of_vectors)?;
         let parts = corpus.round(config.round)?;
         let train = Decided::new(&parts.train)?;
         let validation = Decided::new(&parts.validation)?;
@@ -98,7 +100,7 @@ impl Rater {
     /// Rates a paper's whole source: LaTeX, Markdown, plain text with headings, TEI or JATS. Its id is `text`, and
     /// the reader's warnings join the rating's.
     pub fn rate_text(&self, source: &str) -> Result<Rating> {
-        let read = Reader::default().read_bytes("text", source.as_bytes())?;
+        let read = Reader::default().without_labels().read_bytes("text", source.as_bytes())?;
         let mut rating = self.rate(&read.paper)?;
         rating.warnings.splice(..0, read.warnings);
         Ok(rating)

@@ -118,6 +118,19 @@ fn a_trained_linker_is_run_and_scored() {
 }
 
 #[test]
+fn a_run_replaces_only_an_earlier_run() {
+    let folder = corpus();
+    let run = |out| cite(folder.path(), &["run", "--data", "corpus", "--out", out]);
+    assert_eq!([run("run").0, run("run").0], [0, 0]);
+    write(folder.path().join("mine/T7.csv"), "My notes\n");
+    for out in ["mine", "corpus/data/Test-Set-2018/T7/annotation", "corpus/data/Test-Set-2018-Gold/Task1"] {
+        assert_eq!(run(out).0, 2, "{out}");
+    }
+    assert_eq!(fs::read_dir(folder.path().join("mine")).unwrap().count(), 1);
+    assert_eq!(fs::read_to_string(folder.path().join("mine/T7.csv")).unwrap(), "My notes\n");
+}
+
+#[test]
 fn validation_sets_each_ablation_against_the_linker() {
     let rows = &lines_of_json(corpus().path(), &["validate", "--data", "corpus"])[0]["links"];
     assert_eq!((&rows[0]["system"], &rows[1]["system"]), (&json!("Linker"), &json!("without MatchPyramid")));

@@ -25,8 +25,14 @@ fn unmatched_papers_and_labels_are_reported() {
 #[test]
 fn a_missing_paper_fails_the_run_but_not_the_rest() {
     let (run, _folder) = convert("a,1\nb,0\n", &["absent.tex", "--json"]);
-    run.code(1).stdout(
-        "{\"papers\":2,\"accepted\":1,\"rejected\":1,\"failed\":1,\"papers_without_label\":[],\"labels_without_paper\":[]}\n",
+    let done = crate::planted::json_lines(&run.code(1)).remove(0);
+    assert_eq!(
+        ["papers", "accepted", "rejected", "failed"].map(|key| done[key].as_u64().unwrap()),
+        [2, 1, 1, 1]
+    );
+    assert!(
+        done["papers_without_label"] == done["labels_without_paper"]
+            && done["warnings"][0].to_string().contains("absent.tex")
     );
 }
 

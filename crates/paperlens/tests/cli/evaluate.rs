@@ -50,15 +50,15 @@ fn scoring_papers_that_trained_the_model_is_warned_of() {
 }
 
 #[test]
-fn a_whole_corpus_needs_every_label_and_both_classes() {
+fn a_whole_corpus_needs_labels_of_both_classes() {
     let (desk, mut papers) = (Desk::new(), papers());
     desk.train("mnb", "");
     papers.iter_mut().for_each(|paper| paper.accepted = Some(true));
     desk.write_papers("corpus.jsonl", &papers);
     desk.refuses(&format!("{EVALUATE} --all"), 1, &["corpus.jsonl: ", "only one class"]);
-    papers[2].accepted = None;
+    papers.iter_mut().for_each(|paper| paper.accepted = None);
     desk.write_papers("corpus.jsonl", &papers);
-    desk.refuses(&format!("{EVALUATE} --all"), 1, &["corpus.jsonl:3: ", "no label"]);
+    desk.refuses(&format!("{EVALUATE} --all"), 1, &["corpus.jsonl:1: ", "no label"]);
 }
 
 #[test]

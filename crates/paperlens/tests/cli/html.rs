@@ -92,9 +92,10 @@ fn what_the_model_did_not_read_is_set_apart() {
 #[test]
 fn an_old_page_stays_if_no_paper_is_rated() {
     let desk = Desk::new();
-    desk.write("page.html", "old");
+    desk.run("rate corpus.jsonl --html page.html").success();
+    let old = desk.read("page.html");
     desk.refuses("rate absent.tex --html page.html", 1, &["absent.tex"]);
-    assert_eq!(desk.read("page.html"), b"old");
+    assert_eq!(desk.read("page.html"), old);
 }
 
 #[test]

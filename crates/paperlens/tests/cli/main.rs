@@ -7,12 +7,15 @@ mod convert;
 mod evaluate;
 mod fetch;
 mod html;
+mod limits;
+mod outputs;
 mod planted;
 mod rate;
 mod rater;
 mod resume;
 mod segment;
 mod train;
+mod warnings;
 
 use assert_cmd::Command;
 

@@ -32,6 +32,12 @@ pub fn papers() -> Vec<Paper> {
     (0..160).map(paper).collect()
 }
 
+pub fn markdown(title: &str) -> String {
+    let sections = ["Abstract", "Introduction", "Method", "Conclusion"];
+    format!("# {title}\n")
+        + &sections.map(|heading| format!("\n## {heading}\n\nWe count the slow snails.\n")).concat()
+}
+
 pub fn tiny_settings(kind: RaterKind) -> String {
     let train = "[train]\nepochs = 6\nbatch_size = 16\nlearning_rate = 0.03\nvalidate_every = 14\n";
     match kind {
@@ -56,6 +62,7 @@ impl Desk {
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
     }
 

@@ -103,9 +103,9 @@ fn a_bad_corpus_is_named_by_place_and_cause() {
     all_refuse(&["corpus.jsonl:3", "expected"]);
 
     let mut unlabelled = papers();
-    unlabelled[4].accepted = None;
+    unlabelled.iter_mut().for_each(|paper| paper.accepted = None);
     desk.write_papers("corpus.jsonl", &unlabelled);
-    all_refuse(&["corpus.jsonl:5", "`p4` has no label"]);
+    all_refuse(&["corpus.jsonl:1", "`p0` has no label"]);
 
     let accepted: Vec<Paper> = papers().into_iter().step_by(2).collect();
     desk.write_papers("corpus.jsonl", &accepted);
@@ -176,7 +176,8 @@ fn a_limit_larger_than_any_corpus_means_no_limit() {
 #[test]
 fn a_diverging_run_stops_and_keeps_the_old_model() {
     let desk = Desk::new();
-    desk.write("model", "old");
+    desk.run(&format!("{TRAIN} --kind mnb")).success();
+    let old = desk.read("model");
     desk.write("wild.toml", tiny_settings(RaterKind::Mhcnn).replace("0.03", "1e38"));
     for kind in ["mhcnn", "stacked"] {
         desk.refuses(
@@ -185,7 +186,7 @@ fn a_diverging_run_stops_and_keeps_the_old_model() {
             &["step ", "lower `learning_rate`"],
         );
     }
-    assert_eq!(desk.read("model"), b"old");
+    assert_eq!(desk.read("model"), old);
     assert_eq!(desk.files(), ["corpus.jsonl", "model", "wild.toml"]);
 }
 
@@ -202,15 +203,17 @@ fn an_unavailable_device_names_the_feature() {
 #[test]
 fn a_failed_save_leaves_the_old_file_and_no_litter() {
     let desk = Desk::new();
-    desk.write("old.html", "old");
-    for call in ["train --data corpus.jsonl --kind knn --out old.html", "rate corpus.jsonl --html old.html"] {
+    for call in ["train --data corpus.jsonl --kind knn --out old", "rate corpus.jsonl --html old"] {
+        desk.run(call).success();
+        let old = desk.read("old");
         let run = |limit| desk.run_after(limit, call);
         // The system kills a process at the limit, unless that ignores the signal.
         run("ulimit -c 0; ulimit -f 1").interrupted();
         let message = crate::planted::stderr(&run("trap '' XFSZ; ulimit -f 1").code(1));
-        assert!(message.contains("error: old.html: File too large"), "{message}");
-        assert_eq!(desk.read("old.html"), b"old");
-        assert_eq!(desk.files(), ["corpus.jsonl", "old.html"]);
+        assert!(message.contains("error: old: File too large"), "{message}");
+        assert_eq!(desk.read("old"), old);
+        assert_eq!(desk.files(), ["corpus.jsonl", "old"]);
+        std::fs::remove_file(desk.path("old")).unwrap();
     }
 }
 

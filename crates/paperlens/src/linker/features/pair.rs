@@ -3,7 +3,7 @@
 use paper_corpus::Section::{Abstract, Conclusion, Introduction};
 use paper_corpus::scisumm::Sentence;
 
-use crate::linker::citing::{Citing, Query};
+use crate::linker::citing::{Citing, Measures, Query};
 use crate::linker::index::PaperIndex;
 use crate::linker::scores::{largest, scaled};
 use crate::linker::text::{Text, distinct};
@@ -17,6 +17,7 @@ pub(in crate::linker) struct Case<'a> {
     pub paper: &'a PaperIndex<'a>,
     pub citing: &'a Citing<'a>,
     pub query: &'a Query,
+    pub measures: &'a Measures,
 }
 
 impl Case<'_> {
@@ -31,11 +32,11 @@ impl Case<'_> {
 }
 
 pub(super) fn bm25(case: &Case) -> Vec<f64> {
-    case.query.bm25.clone()
+    case.measures.bm25.clone()
 }
 
 pub(super) fn letter_grams(case: &Case) -> Vec<f64> {
-    case.query.grams.clone()
+    case.measures.grams.clone()
 }
 
 pub(super) fn tf_idf(case: &Case) -> Vec<f64> {
@@ -67,12 +68,12 @@ pub(super) fn likeness_squared(case: &Case) -> Vec<f64> {
 }
 
 pub(super) fn rank(case: &Case) -> Vec<f64> {
-    case.query.reciprocal_ranks.iter().map(|rank| rank.ln()).collect()
+    case.measures.reciprocal_ranks.iter().map(|rank| rank.ln()).collect()
 }
 
 /// Against the best within five sentences.
 pub(super) fn rank_nearby(case: &Case) -> Vec<f64> {
-    let ranks = &case.query.reciprocal_ranks;
+    let ranks = &case.measures.reciprocal_ranks;
     case.each(|at| (ranks[at] / largest(ranks.iter().copied().take(at + 6).skip(at.saturating_sub(5)))).ln())
 }
 
@@ -104,16 +105,16 @@ pub(super) fn result_figure(case: &Case) -> Vec<f64> {
 }
 
 pub(super) fn popularity(case: &Case) -> Vec<f64> {
-    case.citing.popularity(case.query).map(f64::sqrt).collect()
+    case.citing.popularity(case.measures).map(f64::sqrt).collect()
 }
 
 pub(super) fn log_popularity(case: &Case) -> Vec<f64> {
-    case.citing.popularity(case.query).map(|popularity| (popularity + 0.003).ln()).collect()
+    case.citing.popularity(case.measures).map(|popularity| (popularity + 0.003).ln()).collect()
 }
 
 /// A sentence that resembles every citance says less by resembling this one.
 pub(super) fn likeness_by_popularity(case: &Case) -> Vec<f64> {
-    let both = case.query.likeness.iter().zip(case.citing.popularity(case.query));
+    let both = case.query.likeness.iter().zip(case.citing.popularity(case.measures));
     both.map(|(own, popularity)| own * popularity.sqrt()).collect()
 }
 

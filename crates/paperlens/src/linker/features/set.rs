@@ -17,9 +17,14 @@ impl Features {
         self.0.iter().any(|(_, feature)| matches!(feature, Feature::MatchPyramid))
     }
 
-    /// For each citance in turn, one row for each sentence. `matches` has MatchPyramid's scores of each citance's
-    /// shortlist, and those are empty if there are no networks.
-    pub fn rows(&self, citing: &Citing, matches: &[Vec<f64>]) -> impl Iterator<Item = Vec<Vec<f64>>> {
+    /// For each citance in turn, what `of_row` makes of each sentence's row. `matches` has MatchPyramid's scores of
+    /// each citance's shortlist, and those are empty if there are no networks.
+    pub fn rows<T>(
+        &self,
+        citing: &Citing,
+        matches: &[Vec<f64>],
+        of_row: impl Fn(&[f64]) -> T,
+    ) -> impl Iterator<Item = Vec<T>> {
         let paper = citing.paper;
         let of_paper = |&(_, feature): &(_, Feature)| match feature {
             Feature::Sentence(values) => values(paper),
@@ -27,9 +32,10 @@ impl Features {
         };
         let mut columns = Vec::from_iter(self.0.iter().map(of_paper));
         citing.queries.iter().zip(matches).map(move |(query, matches)| {
+            let measures = &*citing.measures(query);
             for (column, (_, feature)) in columns.iter_mut().zip(&self.0) {
                 match feature {
-                    Feature::Pair(values) => *column = values(&Case { paper, citing, query }),
+                    Feature::Pair(values) => *column = values(&Case { paper, citing, query, measures }),
                     Feature::Sentence(_) => {}
                     Feature::MatchPyramid => {
                         *column = vec![0.0; paper.sentences.len()];
@@ -37,7 +43,12 @@ impl Features {
                     }
                 }
             }
-            (0..paper.sentences.len()).map(|at| columns.iter().map(|column| column[at]).collect()).collect()
+            let mut row = vec![0.0; columns.len()];
+            let of_sentence = |at: usize| {
+                row.iter_mut().zip(&columns).for_each(|(value, column)| *value = column[at]);
+                of_row(&row)
+            };
+            (0..paper.sentences.len()).map(of_sentence).collect()
         })
     }
 }
