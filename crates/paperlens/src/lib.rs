@@ -6,6 +6,7 @@ mod digest;
 mod error;
 pub mod experiment;
 pub mod fetch;
+mod html;
 mod linker;
 mod named;
 mod rater;
