@@ -9,10 +9,13 @@ pub fn read(name: &str, bytes: &[u8]) {
     limits.text_bytes = 1 << 20;
     limits.unpacked_bytes = 4 << 20;
     limits.expansion_bytes = 1 << 18;
-    match Reader::default().with_limits(limits).read_bytes(name, bytes) {
+    match Reader::default().with_limits(limits).with_full_text().read_bytes(name, bytes) {
         Ok(segmented) => {
             let items = Section::ALL.into_iter().flat_map(|section| segmented.paper.section(section));
             items.for_each(|item| check_tokens(item));
+            let full = segmented.full_text.expect("it was asked for");
+            let mut cited = full.sentences.iter().flat_map(|sentence| &sentence.cites);
+            assert!(cited.all(|&entry| entry < full.bibliography.len()));
         }
         Err(error) => assert!(error.to_string().starts_with(name), "the place is not named: {error}"),
     }

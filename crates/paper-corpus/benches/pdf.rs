@@ -5,7 +5,6 @@
 mod memory;
 #[path = "../tests/reading/pdf/typesetter.rs"]
 mod typesetter;
-#[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/reading/pdf/writer.rs"]
 mod writer;
 

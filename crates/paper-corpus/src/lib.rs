@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+pub mod citing;
 mod claim;
 mod corpus;
 mod datasets;

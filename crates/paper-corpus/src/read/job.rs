@@ -13,6 +13,8 @@ use crate::datasets::peerread;
 use crate::segment::outline::Outline;
 use crate::{Error, FullText, PassedOver, Place, Reader, Result};
 
+const FIRST_PAGE_BYTES: usize = 4000;
+
 pub(super) type Jobs = Box<dyn Iterator<Item = Result<Job>> + Send>;
 
 /// How far down a source lies.
@@ -140,6 +142,14 @@ impl Reader {
         outline.warnings.extend(decoded.warning);
         if format == Document::Markdown {
             outline.warnings.extend(unread_parts(&decoded.text));
+            let files = markdown::bibliography_files(&decoded.text);
+            if self.keeps_full_text && !files.is_empty() && !outline.citations.is_empty() {
+                latex::add_bibliography(&entry.project(limits)?, files, limits, &mut outline);
+            }
+        }
+        if matches!(format, Document::Markdown | Document::PlainText) {
+            let opening = &decoded.text[..decoded.text.floor_char_boundary(FIRST_PAGE_BYTES)];
+            outline.masthead = opening.split("Introduction").next().unwrap_or(opening).to_owned();
         }
         Ok(outline)
     }

@@ -16,7 +16,7 @@ mod jats;
 mod job;
 pub(crate) mod latex;
 pub(crate) mod limits;
-mod markdown;
+pub(crate) mod markdown;
 mod mixture;
 mod neighbours;
 pub(crate) mod outcome;

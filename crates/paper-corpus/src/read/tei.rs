@@ -53,6 +53,8 @@ pub(crate) fn outline(text: &str, path: &Path, limits: &Limits) -> Result<Outlin
         .find(|names| !names.is_empty())
         .unwrap_or_default();
 
+    known.masthead = identifiers(header);
+
     let mut walker = Walker::default();
     let text = root.find("text");
     let mut divisions = text.and_then(|text| text.child("front")).into_iter().flat_map(Element::children);
@@ -78,6 +80,12 @@ fn authors(part: &Element) -> Vec<String> {
     names.filter(|name| !name.is_empty()).collect()
 }
 
+/// Each after its kind, as in "arXiv 1706.03762".
+fn identifiers(part: &Element) -> String {
+    let named = |id: &Element| format!("{} {} ", id.attribute("type"), id.text());
+    part.find_all(&["idno"]).into_iter().map(named).collect()
+}
+
 fn entry(work: &Element) -> Entry {
     let mut titles =
         work.find_all(&["title"]).into_iter().map(Element::text).filter(|title| !title.is_empty());
@@ -91,6 +99,7 @@ fn entry(work: &Element) -> Entry {
         authors: authors(work),
         year: date.and_then(|date| year_in(&date)),
         doi: doi.map(Element::text),
+        arxiv: Some(identifiers(work)),
         text: raw.or((work.name == "bibl").then_some(work)).map(Element::text).unwrap_or_default(),
     };
     entry.or_composed(&titles.next().unwrap_or_default())

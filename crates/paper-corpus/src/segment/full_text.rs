@@ -16,6 +16,10 @@ pub struct FullText {
     pub sentences: Vec<Sentence>,
     /// The works that the paper lists, in its order.
     pub bibliography: Vec<Entry>,
+    /// The paper's own DOI: the one that its format states, or else the first on its first page.
+    pub doi: Option<String>,
+    /// Its own id at arXiv, found in the same way.
+    pub arxiv: Option<String>,
 }
 
 /// A sentence, and where it stands.
@@ -25,7 +29,7 @@ pub struct Sentence {
     /// The sentence as a [`Paper`] holds it, with [placeholders](crate::placeholder).
     pub text: String,
     /// The sentence with its citations, numbers and links spelled out, as far as the source spells them.
-    /// What only markup shows, such as LaTeX's `\cite` or `$x$`, is a placeholder here too.
+    /// LaTeX's `\cite{key}` is `[key]`, and a formula such as `$x$` is a placeholder here too.
     pub printed: String,
     /// Its section, or `Dropped(DropReason::Appendix)`.
     pub placement: Placement,
@@ -35,15 +39,18 @@ pub struct Sentence {
     pub page: Option<u32>,
     /// One for each `<cite>` in `text`, in order.
     pub citations: Vec<Citation>,
+    /// The works that it cites, as indices into [`FullText::bibliography`]: those of its `citations`, and those
+    /// that only the bibliography shows to be cited, as by "(3, 4)".
+    pub cites: Vec<usize>,
 }
 
 /// A citation, or a group of them in one pair of brackets.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Citation {
-    /// As the page shows it, such as `[3, 5–7]` or `(Example, 2019)`. LaTeX does not say, so there it is `<cite>`.
+    /// As the page shows it, such as `[3, 5–7]` or `(Example, 2019)`. LaTeX does not say, so there it is `[key]`.
     pub printed: String,
-    /// The works cited, as indices into [`FullText::bibliography`]. Only LaTeX, TEI and JATS say which they are.
+    /// The works cited, as indices into [`FullText::bibliography`].
     pub entries: Vec<usize>,
 }
 
@@ -56,8 +63,7 @@ impl FullText {
 
     /// The sentences that cite the entry at this index of the bibliography.
     pub fn citing(&self, entry: usize) -> impl Iterator<Item = &Sentence> {
-        let cites = move |citation: &Citation| citation.entries.contains(&entry);
-        self.sentences.iter().filter(move |sentence| sentence.citations.iter().any(cites))
+        self.sentences.iter().filter(move |sentence| sentence.cites.contains(&entry))
     }
 
     /// All that is known of a paper that came already divided into sections.
@@ -70,9 +76,10 @@ impl FullText {
                 placement: Placement::Section(section),
                 heading: None,
                 page: None,
+                cites: Vec::new(),
                 citations: text.matches(CITATION).map(citation).collect(),
             })
         });
-        Self { sentences: sentences.collect(), bibliography: Vec::new() }
+        Self { sentences: sentences.collect(), ..Self::default() }
     }
 }

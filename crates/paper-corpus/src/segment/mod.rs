@@ -7,6 +7,7 @@ pub(crate) mod keywords;
 pub(crate) mod marks;
 pub(crate) mod outline;
 mod placement;
+mod resolve;
 mod rules;
 pub(crate) mod run_in;
 mod segmented;
@@ -19,6 +20,7 @@ pub use drop_reason::DropReason;
 pub use full_text::{Citation, FullText, Sentence};
 pub use placement::Placement;
 pub(crate) use placement::place;
+pub(crate) use resolve::{count_years, spelling};
 pub use rules::HeadingRules;
 pub(crate) use rules::{Role, names_methods};
 pub use segmented::{PlacedHeading, Segmented};
@@ -40,7 +42,7 @@ pub(crate) fn segment_in_full(id: String, mut outline: Outline, rules: &HeadingR
         [] => sorter.references.iter().map(|text| Entry::printed(&marks::remove(text).text)).collect(),
         marked => marked.to_vec(),
     };
-    let full_text = tracing::full_text(&sorter.passages, &outline.citations, entries, rules);
+    let full_text = tracing::full_text(&sorter.passages, &outline, entries, rules);
     Segmented { full_text: Some(full_text), ..sorter.finish(id) }
 }
 

@@ -15,6 +15,8 @@ pub(crate) struct Outline {
     pub bibliography: Vec<Entry>,
     /// The citations that the format marks.
     pub citations: Vec<Cited>,
+    /// Where the paper's own DOI and arXiv id would stand: its fields for them, or else its first page.
+    pub masthead: String,
     pub warnings: Vec<String>,
 }
 

@@ -119,7 +119,7 @@ fn label(block: &Block, rules: &HeadingRules) -> Option<Label> {
     let words =
         words.trim_start_matches(|c: char| lead.is_some() && (c.is_ascii_digit() || c == '.' || c == ' '));
     if !words.starts_with(char::is_uppercase)
-        || !is_styled && !(is_name(words) && is_sentence_after(joint, rest))
+        || !(is_styled || is_name(words) && is_sentence_after(joint, rest))
     {
         return None;
     }

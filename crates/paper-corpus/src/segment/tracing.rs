@@ -3,20 +3,21 @@
 use std::ops::Range;
 
 use paper_text::prose::{self, TracedSentence, single_spaced};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::bibliography::Entry;
+use super::bibliography::{self, Entry, arxiv_in, doi_in};
 use super::full_text::{Citation, FullText, Sentence};
 use super::marks::{self, Unmarked};
-use super::outline::Cited;
+use super::outline::{Cited, Outline};
 use super::placement::Placement;
+use super::resolve::{keep_first, resolve};
 use super::rules::HeadingRules;
 use super::statements;
 use crate::placeholder::CITATION;
 
-const DASHES: [char; 4] = ['-', '–', '—', '−'];
+pub(super) const DASHES: [char; 4] = ['-', '–', '—', '−'];
 /// A longer range of citations is a misreading.
-const LONGEST_RANGE: usize = 200;
+pub(super) const LONGEST_RANGE: usize = 200;
 
 /// A paragraph, and where it went.
 pub(super) struct Passage<'a> {
@@ -34,14 +35,14 @@ struct Tracer<'a> {
 
 pub(super) fn full_text(
     passages: &[Passage],
-    cited: &[Cited],
+    outline: &Outline,
     entries: Vec<Entry>,
     rules: &HeadingRules,
 ) -> FullText {
-    let bibliography: Vec<_> =
-        entries.into_iter().enumerate().map(|(index, entry)| entry.completed(index)).collect();
+    let is_labelled = 2 * entries.iter().filter(|entry| !entry.key.is_empty()).count() > entries.len();
+    let bibliography = bibliography::completed(entries, is_labelled);
     let entries = bibliography.iter().enumerate().rev().map(|(index, entry)| (&*entry.key, index)).collect();
-    let tracer = Tracer { cited, entries, count: bibliography.len() };
+    let tracer = Tracer { cited: &outline.citations, entries, count: bibliography.len() };
     let mut sentences = Vec::new();
     for passage in passages {
         let paragraph = marks::remove(passage.marked);
@@ -49,7 +50,12 @@ pub(super) fn full_text(
         statements::remove(&mut traced, |sentence| &sentence.text, rules);
         sentences.extend(traced.into_iter().map(|traced| tracer.sentence(traced, &paragraph, passage)));
     }
-    FullText { sentences, bibliography }
+    resolve(&mut sentences, &bibliography, is_labelled);
+    // A short paper's first page may reach its list.
+    let own = ["References", "REFERENCES", "Bibliography"]
+        .iter()
+        .fold(outline.masthead.as_str(), |text, heading| text.split(heading).next().unwrap_or(text));
+    FullText { sentences, bibliography, doi: doi_in(own), arxiv: arxiv_in(own) }
 }
 
 impl Tracer<'_> {
@@ -62,6 +68,7 @@ impl Tracer<'_> {
         Sentence {
             printed: self.printed(paragraph, &traced.source),
             citations: traced.citations.iter().map(citation).collect(),
+            cites: Vec::new(),
             text: traced.text,
             placement: passage.placement,
             heading: passage.heading,
@@ -85,8 +92,19 @@ impl Tracer<'_> {
     fn printed(&self, paragraph: &Unmarked, range: &Range<usize>) -> String {
         let mut printed = String::new();
         let mut done = range.start;
-        for (place, cited) in self.within(paragraph, range).filter(|(_, cited)| !cited.printed.is_empty()) {
-            printed.extend([&paragraph.text[done..place.start], &cited.printed]);
+        for (place, cited) in self.within(paragraph, range) {
+            printed.push_str(&paragraph.text[done..place.start]);
+            match (cited.printed.as_str(), &cited.keys[..]) {
+                ("", []) => printed.push_str(CITATION),
+                // Pandoc's keys come with their brackets.
+                ("", keys)
+                    if paragraph.text[place.end..].starts_with([']', ';']) && is_in_brackets(&printed) =>
+                {
+                    printed.push_str(&keys.join(", "));
+                }
+                ("", keys) => printed.extend(["[", &keys.join(", "), "]"]),
+                (text, _) => printed.push_str(text),
+            }
             done = place.end;
         }
         single_spaced(&(printed + &paragraph.text[done..range.end]))
@@ -111,10 +129,13 @@ impl Tracer<'_> {
             entries.extend(own());
             done = place.end;
         }
-        let mut seen = FxHashSet::default();
-        entries.retain(|&entry| seen.insert(entry));
+        keep_first(&mut entries);
         entries
     }
+}
+
+fn is_in_brackets(before: &str) -> bool {
+    before.chars().rev().take(LONGEST_RANGE).find(|c| ['[', ']'].contains(c)) == Some('[')
 }
 
 /// How many numbers "3–6" stands for.

@@ -49,7 +49,7 @@ fn citations_lead_to_their_entries_with_ranges_filled_in() {
     assert_eq!((first.title.as_deref(), first.year), (Some("Piers"), Some(2001)));
     assert_eq!(first.doi.as_deref(), Some("10.1000/piers"));
     assert_eq!((second.key.as_str(), second.text.as_str()), ("B2", "Sample B. Noon. J Gulls 2002;4:1."));
-    assert_eq!((last.title.as_deref(), last.year), (None, Some(2004)));
+    assert_eq!((last.title.as_deref(), last.year), (Some("Tide tables"), Some(2004)));
     let appendices: Vec<_> = full.appendices().map(|sentence| &sentence.text).collect();
     assert_eq!(appendices, ["Here are the maps."]);
 }

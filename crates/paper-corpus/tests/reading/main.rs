@@ -3,6 +3,7 @@
 mod accounting;
 mod check;
 mod citations;
+mod citing;
 mod convert;
 mod corpus;
 mod detection;

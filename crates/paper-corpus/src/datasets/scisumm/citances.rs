@@ -5,6 +5,7 @@ use std::path::Path;
 use paper_text::prose::single_spaced;
 
 use super::markup::{numbers, plain};
+use super::whole_paper::{WHOLE_PAPER, is_packed_paper, is_paper};
 use super::{Answer, Citance, Facet};
 use crate::datasets::repair::{Log, read_bytes};
 use crate::read::files::inner_extension;
@@ -60,9 +61,14 @@ struct Record {
 /// `citance` or `text`, or from plain text with one on each line.
 ///
 /// # Errors
-/// If the file cannot be read, has no citance, or has a record whose text has no word.
+/// If the file cannot be read, is a whole paper, has no citance, or has a record whose text has no word.
 pub fn read_citances(path: impl AsRef<Path>) -> Result<Repaired<Vec<Citance>>> {
-    read_citances_bytes(shown(path.as_ref()), &read_bytes(path.as_ref())?)
+    let path = path.as_ref();
+    if path.is_dir() {
+        let cause = "this is a folder, not a list of citances; if it holds the citing paper, give it to `cite link --from`";
+        return Err(Error::invalid(Place::file(path), cause));
+    }
+    read_citances_bytes(shown(path), &read_bytes(path)?)
 }
 
 /// [`read_citances`] of `bytes`, as if they were a file called `name`.
@@ -74,11 +80,17 @@ pub fn read_citances_bytes(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Repai
 }
 
 pub(super) fn parse(path: &Path, bytes: &[u8], log: &mut Log) -> Result<Vec<Citance>> {
-    let text = log.decode(path, bytes)?;
     let refuse = |cause| Err(Error::invalid(Place::file(path), cause));
+    if is_packed_paper(bytes) {
+        return refuse(WHOLE_PAPER);
+    }
+    let text = log.decode(path, bytes)?;
     let extension = inner_extension(path);
     let has_extension = |known: &[&str]| known.contains(&extension.as_str());
-    let records = if text.contains('\0') || has_extension(&["json", "jsonl", "xml", "pdf", "xlsx", "docx"]) {
+    let is_list = has_extension(&["csv", "tsv"]) || text.lines().any(starts_record);
+    let records = if !is_list && is_paper(&text) {
+        return refuse(WHOLE_PAPER);
+    } else if text.contains('\0') || has_extension(&["json", "jsonl", "xml", "pdf", "xlsx", "docx"]) {
         return refuse("expected plain text with one citance on each line, a table, or annotation records");
     } else if is_web_page(&extension, &text) {
         return refuse("this is a web page (HTML); expected plain text with one citance on each line");

@@ -33,8 +33,7 @@ impl Reference {
     /// If it cannot be read, or has no sentences.
     pub fn read(path: impl AsRef<Path>) -> Result<Repaired<Self>> {
         let path = path.as_ref();
-        // A pipe can be read only once, and a folder not at all.
-        if shown(path) == path && (path.is_dir() || (path.is_file() && !starts_as_xml(path))) {
+        if is_for_reader(path) {
             return Log::around(|log| {
                 Self::of_segmented(path, Reader::default().without_labels().read_paper(path)?, log)
             });
@@ -79,6 +78,11 @@ impl Reference {
         }
         Ok(self)
     }
+}
+
+/// Whether `path` is known to be no reference XML. A pipe can be read only once, and a folder not at all.
+pub(crate) fn is_for_reader(path: &Path) -> bool {
+    shown(path) == path && (path.is_dir() || (path.is_file() && !starts_as_xml(path)))
 }
 
 fn starts_as_xml(path: &Path) -> bool {

@@ -16,7 +16,7 @@ use crate::segment::place;
 use crate::{Error, HeadingRules, Place, Placement, Result, Section};
 
 /// Whether the first element is `<PAPER>`.
-pub(super) fn is_reference(bytes: &[u8]) -> bool {
+pub(crate) fn is_reference(bytes: &[u8]) -> bool {
     let Ok(text) = preview(&bytes[..bytes.len().min(8 << 10)]) else { return false };
     let mut reader = quick_xml::Reader::from_str(&text);
     loop {

@@ -178,7 +178,7 @@ fn tidy_title(text: &str) -> String {
         text.split_whitespace().filter(|&word| !(is_capitals && word == ">")).skip_while(|&word| word == "-")
     {
         let is_broken = title.strip_suffix('-').is_some_and(|stem| stem.ends_with(char::is_alphabetic));
-        title.extend((!title.is_empty() && !(is_broken && is_capitals)).then_some(' '));
+        title.extend((!(title.is_empty() || is_broken && is_capitals)).then_some(' '));
         title.push_str(word);
     }
     title.trim_end_matches(['∗', '*', '†', '‡', '⋆', '☆', '★', '✩', '⁎', ' ']).to_owned()

@@ -113,8 +113,8 @@ fn with_ligatures(text: &str) -> String {
             mended.push(' ');
         }
         mended.push_str(letters);
-        is_glued = !(*letters == "ff" && ends_word(last_word(&mended), tail))
-            && !next.starts_with(char::is_uppercase);
+        let is_last = *letters == "ff" && ends_word(last_word(&mended), tail);
+        is_glued = !is_last && !next.starts_with(char::is_uppercase);
     }
     mended
 }

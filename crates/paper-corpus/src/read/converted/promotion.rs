@@ -3,6 +3,7 @@
 use super::front::opens_body;
 use super::labels::{is_numbered, role};
 use super::piece::{Kind, Piece};
+use super::shape::ends_sentence;
 use crate::Section;
 use crate::segment::Role;
 
@@ -44,10 +45,13 @@ pub(super) fn promote_lines(mut pieces: Vec<Piece>) -> Vec<Piece> {
     let has_numbered = pieces.iter().any(|piece| piece.is_heading() && is_numbered(&piece.text));
     for (index, piece) in pieces.iter_mut().enumerate() {
         let text = &piece.text;
+        // "**Conclusion.** Many came." is a heading and its paragraph, however short.
+        let lead = piece.lead().trim_end();
+        let runs_in = lead.ends_with(['.', ':']) && lead.contains(char::is_lowercase) && ends_sentence(text);
         let is_line = piece.kind == Kind::Paragraph
             && text.len() <= LONGEST_HEADING
             && !text.contains('\n')
-            && (piece.lead >= text.len() || !has_marked);
+            && (piece.lead >= text.len() || !has_marked && !runs_in);
         // Among marked headings, a bold "Limitations" is a paragraph's label, but "References" ends the body.
         let names_a_part = || match role(text) {
             Some(Role::Drop(_)) => true,

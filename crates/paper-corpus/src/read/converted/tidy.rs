@@ -7,7 +7,7 @@ use super::notices::is_notice;
 use super::piece::{Kind, Origin, Piece, RAISED};
 use super::shape::{after_bullet, ends_sentence, is_code};
 use crate::DropReason;
-use crate::segment::bibliography::split_label;
+use crate::segment::bibliography::{opens_with_authors, split_label};
 use crate::segment::keywords::after_label;
 use crate::segment::{Role, is_thanks, marks};
 
@@ -80,7 +80,7 @@ fn add_reference(kept: &mut Vec<Piece>, piece: &Piece, text: String, hyphens: &H
     if text.contains(char::is_alphabetic) && !is_caption(&text) {
         match kept.last_mut().filter(|open| open.is_text() && split_label(&text).is_none()) {
             Some(open) if continues(&open.text, &text) => hyphens.append(&mut open.text, &text),
-            _ if is_notice(&text) => {}
+            _ if is_notice(&text) && split_label(&text).is_none() && !opens_with_authors(&text, 2) => {}
             _ => kept.push(Piece::new(Kind::Paragraph, text).on(piece.page)),
         }
     }

@@ -28,7 +28,12 @@ pub(super) fn id(front: &Element) -> Option<String> {
     let ids = front.find_all(&["article-id"]);
     let of_kind = |kind: &str| ids.iter().find(|id| id.attribute("pub-id-type") == kind).map(|id| id.text());
     let number = ["pmcid", "pmc"].into_iter().find_map(of_kind);
-    number.map(|number| format!("PMC{}", number.trim_start_matches("PMC"))).or_else(|| of_kind("doi"))
+    number.map(|number| format!("PMC{}", number.trim_start_matches("PMC"))).or_else(|| doi(front))
+}
+
+pub(super) fn doi(front: &Element) -> Option<String> {
+    let ids = front.find_all(&["article-id"]);
+    ids.into_iter().find(|id| id.attribute("pub-id-type") == "doi").map(Element::text)
 }
 
 pub(super) fn title(front: &Element) -> Option<String> {

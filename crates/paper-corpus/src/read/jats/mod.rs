@@ -75,6 +75,7 @@ fn read(article: &Element) -> Outline {
         body: blocks,
         bibliography,
         citations,
+        masthead: front.and_then(front::doi).unwrap_or_default(),
         warnings: Vec::new(),
     }
 }

@@ -39,6 +39,7 @@ fn entry(reference: &Element) -> Entry {
         authors: people.filter(|person| person.is(NAMES)).filter_map(name).collect(),
         year: fields.find("year").and_then(|year| year_in(&year.text())),
         doi: doi.map(|doi| format!("{} {}", doi.text(), doi.attribute("xlink:href"))),
+        arxiv: None,
     };
     let mut entry = entry.or_composed(&titles.next().unwrap_or_default());
     if entry.text.is_empty() {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::bibtex::{Database, Fields};
 use super::document::{Document, Style};
+use super::fielded;
 use super::input::Input;
 use super::scanner::Scanner;
 use super::syntax;
@@ -16,7 +17,14 @@ use crate::segment::outline::Outline;
 const DEFINITIONS: &str = r"\def\bibinfo#1#2{#2}\def\bibfield#1#2{#2}\def\newblock{ }\def\natexlab#1{#1}
     \def\BibitemShut#1{.}\def\bibAnnoteFile#1{}\def\Eprint#1#2{#2}\def\urlprefix{}\def\path#1{#1}\def\doi#1{doi:#1}
     \def\BIBforeignlanguage#1#2{#2}\def\EndOfBibitem{}\def\mciteBstWouldAddEndPuncttrue{}
-    \def\mciteSetBstMidEndSepPunct#1#2#3{}\def\citenamefont#1{#1}";
+    \def\mciteSetBstMidEndSepPunct#1#2#3{}\def\citenamefont#1{#1}\def\bibrangedash{--}
+    \def\bibnamedelima{ }\def\bibnamedelimb{ }\def\bibnamedelimi{ }\def\bibinitperiod{.}\def\bibinitdelim{ }
+    \def\harvardand{and}\def\harvardyearleft{(}\def\harvardyearright{)}\def\harvardurl#1{#1}
+    \def\APACinsertmetastar#1{}\def\BPBI{. }\def\BHBI{.-}\def\BCBL{,}\def\BCBT{,}\def\BBA{and}\def\APACrefYear#1{(#1)}
+    \def\APACrefYearMonthDay#1#2#3{(#1)}\def\APACrefatitle#1#2{#2}\def\APACrefbtitle#1#2{#2}\def\PrintBackRefs#1{}
+    \def\APACjournalVolNumPages#1#2#3#4{#1, #2, #4}";
+/// The commands that open an entry, with the arguments of each before its key.
+const ITEMS: [(&str, usize); 2] = [("bibitem", 0), ("harvarditem", 2)];
 
 impl Scanner<'_> {
     /// Reads the entries, once the paper is over. Whatever goes wrong here costs a warning, not the paper.
@@ -89,8 +97,14 @@ impl Scanner<'_> {
         for name in
             std::mem::take(&mut self.bibliography_files).into_iter().filter(|name| seen.insert(name.clone()))
         {
-            if let Some(text) = self.file_text(&format!("{}.bib", name.trim_end_matches(".bib")), warnings) {
-                database.add(&text, &wanted);
+            let name = format!("{}.bib", name.trim_end_matches(".bib"));
+            match self.file_text(&name, warnings) {
+                Some(text) => database.add(&text, &wanted),
+                // arXiv keeps the `.bbl` in place of the `.bib`.
+                None if listed.is_empty() => {
+                    warnings.push(format!("the bibliography `{name:.200}` is missing"))
+                }
+                None => {}
             }
         }
         if let Some(first) = database.malformed.first() {
@@ -105,18 +119,26 @@ impl Scanner<'_> {
     }
 
     fn items(&mut self, list: &str) -> Vec<Entry> {
-        let items = syntax::commands(list)
-            .filter(|(name, _)| *name == "bibitem")
-            .map(|(_, rest)| list.len() - rest.len());
         let end =
             list.rfind("\\end{").filter(|&at| list[at..].contains("bibliography}")).unwrap_or(list.len());
-        let starts: Vec<_> = items.filter(|&start| start <= end).chain([end + "\\bibitem".len()]).collect();
+        let item = |(name, rest): (&str, &str)| {
+            let (_, skipped) = ITEMS.into_iter().find(|(known, _)| *known == name)?;
+            let start = end - rest.len();
+            Some((start - name.len() - 1..start, skipped))
+        };
+        let items: Vec<_> = syntax::commands(&list[..end]).filter_map(item).collect();
+        if items.is_empty() {
+            return fielded::entries(list).iter().map(|(key, fields)| self.entry(key, fields)).collect();
+        }
+        let ends = items.iter().skip(1).map(|(command, _)| command.start).chain([end]);
         let mut entries = Vec::new();
-        for source in starts.windows(2).map(|pair| &list[pair[0]..pair[1] - "\\bibitem".len()]) {
+        for ((command, skipped), end) in items.iter().zip(ends) {
+            let source = &list[command.end..end];
             let mut key = String::new();
             let mut text = String::new();
             self.within(source.into(), |scanner| {
                 scanner.input.enclosed("[", "]", true);
+                (0..*skipped).for_each(|_| drop(scanner.input.argument()));
                 key = syntax::plain(&scanner.input.argument().unwrap_or_default());
                 text = scanner.input.top().map(|rest| rest.take(rest.len()).to_string()).unwrap_or_default();
             });
@@ -140,12 +162,17 @@ impl Scanner<'_> {
                 None => typeset(name),
             }
         });
+        let linked =
+            ["url", "doi", "journal", "note", "volume", "howpublished"].map(|name| first(&[name]).cloned());
+        let eprint = first(&["eprint", "arxivid"]).map(|id| format!("arXiv:{id}"));
+        let arxiv: Vec<String> = eprint.into_iter().chain(linked.into_iter().flatten()).collect();
         let entry = Entry {
             key: key.into(),
             authors: names.collect(),
             title: first(&["title"]).map(|title| typeset(title)),
             year: first(&["year", "date"]).and_then(|date| year_in(&date.replace(['-', '{', '}'], " "))),
             doi: first(&["doi", "url"]).map(|doi| doi.replace(['\\', '{', '}'], "")),
+            arxiv: Some(arxiv.join(" ")),
             text: String::new(),
         };
         let venue =

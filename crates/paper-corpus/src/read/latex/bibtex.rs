@@ -14,7 +14,7 @@ pub(super) struct Database {
     abbreviations: FxHashMap<String, String>,
     /// By their keys in lower case, as BibTeX matches them.
     pub works: FxHashMap<String, Fields>,
-    /// The keys of the wanted works that could not be parsed.
+    /// The keys of the wanted works that could be parsed only in part, or not at all.
     pub malformed: Vec<String>,
 }
 
@@ -23,7 +23,8 @@ impl Database {
     /// field's whole bibliography costs little more than a search through it.
     pub fn add(&mut self, text: &str, wanted: &FxHashSet<String>) {
         let opens = |&at: &usize| {
-            let above = text[..at].trim_end_matches([' ', '\t']);
+            let above =
+                text[text.floor_char_boundary(at.saturating_sub(256))..at].trim_end_matches([' ', '\t', '@']);
             above.is_empty() || above.ends_with(['\n', '}']) && kind_and_key(&text[at..]).is_some()
         };
         let starts: Vec<_> =
@@ -36,10 +37,15 @@ impl Database {
             {
                 continue;
             }
-            let Ok(parsed) = RawBibliography::parse(source) else {
-                self.malformed.extend(wanted.contains(&key).then_some(key));
-                continue;
-            };
+            let mut mended = String::new();
+            let parsed = RawBibliography::parse(source).or_else(|fault| {
+                self.malformed.extend(wanted.contains(&key).then(|| key.clone()));
+                // As BibTeX does, keep the fields before the fault.
+                let sound = &source[..source.floor_char_boundary(fault.span.start)];
+                mended.extend([&sound[..sound.rfind(['}', '"']).map_or(0, |end| end + 1)], "}"]);
+                RawBibliography::parse(&mended)
+            });
+            let Ok(parsed) = parsed else { continue };
             for pair in &parsed.abbreviations {
                 self.abbreviations.insert(pair.key.v.to_lowercase(), self.value(&pair.value.v));
             }

@@ -12,6 +12,7 @@ mod definitions;
 mod document;
 mod environments;
 mod expansion;
+mod fielded;
 mod front_matter;
 mod includes;
 mod inclusion;
@@ -46,6 +47,19 @@ pub(crate) fn choose(project: &Project, limits: &Limits, with_bibliography: bool
         }
         Ok(outline)
     })
+}
+
+/// Gives a paper in another format the entries that it cites from these BibTeX files beside it.
+pub(crate) fn add_bibliography(
+    project: &Project,
+    files: Vec<String>,
+    limits: &Limits,
+    outline: &mut Outline,
+) {
+    let root = project.root().unwrap_or_default();
+    let mut scanner = scanner::Scanner::new(project, root, limits);
+    scanner.bibliography_files = files;
+    scanner.read_bibliography(root, outline);
 }
 
 /// Whether a line of `text` starts with a command that gives a LaTeX document its structure.

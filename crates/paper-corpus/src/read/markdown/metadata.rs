@@ -33,6 +33,16 @@ pub(super) fn read(text: &str) -> (Outline, &str) {
     (outline, rest)
 }
 
+/// The files that `bibliography:` names, alone or in a list.
+pub(crate) fn bibliography_files(text: &str) -> Vec<String> {
+    let Some((yaml, _)) = yaml_block(text.trim_start()) else { return Vec::new() };
+    let mut lines = yaml.lines();
+    let Some(first) = lines.find_map(|line| line.strip_prefix("bibliography:")) else { return Vec::new() };
+    let items = lines.map_while(|line| line.trim_start().strip_prefix("- "));
+    let names = first.split(',').chain(items).map(|name| name.trim_matches([' ', '[', ']', '"', '\'']));
+    names.filter(|name| !name.is_empty()).map(str::to_owned).collect()
+}
+
 fn yaml_block(text: &str) -> Option<(&str, &str)> {
     let (first, body) = text.split_once('\n')?;
     let is_entry = |line: &&str| !line.trim().is_empty() && !line.starts_with('#');

@@ -15,6 +15,7 @@ use std::path::Path;
 use super::converted::{self, Origin, line_numbers, role};
 use crate::segment::outline::Outline;
 use crate::{Limits, Result};
+pub(crate) use metadata::bibliography_files;
 
 /// What converters from PDF leave behind, and people do not type.
 #[rustfmt::skip]

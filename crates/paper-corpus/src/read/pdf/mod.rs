@@ -43,7 +43,8 @@ pub(crate) fn outline(path: &Path, bytes: Option<Cow<[u8]>>, limits: &Limits) ->
     };
     let warnings = faults.verdict().map_err(|cause| Error::invalid(Place::file(path), cause))?;
     let stated_title = std::mem::take(&mut extractor.stated_title);
-    let mut outline = layout::outline(pages, extractor.into_fonts(), &stated_title);
+    let masthead = std::mem::take(&mut extractor.first_page);
+    let mut outline = Outline { masthead, ..layout::outline(pages, extractor.into_fonts(), &stated_title) };
     outline.warnings.splice(..0, warnings);
     Ok(outline)
 }

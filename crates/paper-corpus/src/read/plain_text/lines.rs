@@ -48,6 +48,11 @@ impl<'a> Line<'a> {
     }
 }
 
+/// "arXiv:1412.6980, 2014." is the end of an entry, and no stamp.
+fn ends_entry(text: &str) -> bool {
+    text.starts_with("arXiv:") && text.contains(", 20") && !text.contains('[')
+}
+
 pub(super) fn read(text: &str) -> Vec<Line<'_>> {
     let has_superscripts = text.contains("-----") && text.contains("**") && text.contains("]_");
     let mut lines: Vec<Line> = Vec::new();
@@ -146,7 +151,8 @@ fn without_running_headers(mut lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
         let text = &lines[index].text;
         // The first line is the title, which later pages may repeat.
         (index > 0 && key(index).is_some_and(|key| counts[key] >= FEWEST_REPEATS))
-            || (text.len() < LONGEST_HEADER && FURNITURE.iter().any(|start| text.starts_with(start)))
+            || (text.len() < LONGEST_HEADER
+                && (FURNITURE.iter().any(|start| text.starts_with(start)) && !ends_entry(text)))
     };
     let mut dropped = (0..lines.len()).map(is_furniture).collect::<Vec<_>>().into_iter();
     let mut follows_dropped = false;

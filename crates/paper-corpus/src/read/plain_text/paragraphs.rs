@@ -4,7 +4,7 @@ use super::lines::Line;
 use crate::read::converted::notices::is_notice;
 use crate::read::converted::shape::{self, Shape, ends_sentence, is_page_number};
 use crate::read::converted::{Hyphens, Kind, Piece};
-use crate::segment::bibliography::split_label;
+use crate::segment::bibliography::{opens_with_authors, split_label};
 use crate::segment::{keywords, marks};
 
 /// Text that is not wrapped counts as having lines of this width.
@@ -83,12 +83,21 @@ impl<'a> Layout<'a> {
         let has_labels = lines.first().is_some_and(|line| split_label(&line.text).is_some());
         let mut entries: Vec<Piece> = Vec::new();
         let mut last = "";
+        let mut is_dated = false;
         for line in lines.iter().filter(|line| !is_page_number(&line.text)) {
             let text = &*line.text;
             let starts_entry = match split_label(text).filter(|_| has_labels) {
                 Some((label, _)) => text.starts_with('[') || label.parse() == Ok(entries.len() + 1),
+                None if has_labels => false,
                 None => {
-                    !has_labels && ends_entry(last, line.follows_gap) && text.starts_with(char::is_uppercase)
+                    // The pages that cite an entry may follow its stop, so a year must do as a sign of its end.
+                    let may_be_whole = is_dated
+                        && (line.follows_gap
+                            || !last.ends_with([',', '-', ';'])
+                                && !last.ends_with(" and")
+                                && !last.ends_with(" In"));
+                    ends_entry(last, line.follows_gap) && text.starts_with(char::is_uppercase)
+                        || may_be_whole && opens_with_authors(text, if line.follows_gap { 1 } else { 2 })
                 }
             };
             match entries.last_mut() {
@@ -96,6 +105,7 @@ impl<'a> Layout<'a> {
                 _ => entries.push(Piece::new(Kind::Paragraph, text).on(line.page)),
             }
             last = text;
+            is_dated = is_dated && !starts_entry || shape::has_year(text);
         }
         entries
     }

@@ -68,6 +68,14 @@ fn the_sample_gives_the_tokens_of_its_latex() {
 }
 
 #[test]
+fn a_stamp_in_the_margin_and_a_footer_give_the_papers_own_ids() {
+    let stamp = "BT /R 20 Tf 0 1 -1 0 35 250 Tm (arXiv:2002.01234v2 [cs.CL] 3 Feb 2020) Tj ET\n";
+    let footer = text("R", 8.0, 72.0, 760.0, "https://doi.org/10.1000/tides");
+    let full = full_text(&pages(&[&(opening() + stamp + &footer)]));
+    assert_eq!((full.arxiv.as_deref(), full.doi.as_deref()), (Some("2002.01234"), Some("10.1000/tides")));
+}
+
+#[test]
 fn the_sample_keeps_its_pages_and_its_bibliography() {
     let full = full_text(&sample_pdf());
     let page = |start| full.sentences.iter().find(|sentence| sentence.text.starts_with(start)).unwrap().page;

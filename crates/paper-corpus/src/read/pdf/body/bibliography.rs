@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::read::converted::shape::has_year;
 use crate::read::pdf::line::{Line, Shift, is_same_size};
 use crate::read::pdf::measure::{Measure, commonest};
+use crate::segment::bibliography::split_label;
 
 /// A year shows within this many lines of a bibliography's start.
 const FIRST_LINES: usize = 12;
@@ -58,11 +59,22 @@ pub(super) fn entries<'a>(lines: &'a [Line], measure: &Measure) -> Vec<Vec<&'a L
     let is_sized = |line: &Line| (0.89..1.12).contains(&(line.size / size));
     let is_capitals =
         |line: &Line| is_same_size(line.size, 0.8 * size) && !line.text.contains(char::is_lowercase);
-    let lines: Vec<&Line> =
-        lines.iter().filter(|line| (is_sized(line) || is_capitals(line)) && !is_row(line)).collect();
+    // The last section's footnote, under the first entries.
+    let mut in_footnote = false;
+    let mut is_footnote = |line: &Line| {
+        in_footnote = line.size < 0.96 * size && (in_footnote || line.runs[0].shift == Shift::Raised);
+        in_footnote
+    };
+    let lines: Vec<&Line> = lines
+        .iter()
+        .filter(|line| !is_footnote(line) && (is_sized(line) || is_capitals(line)) && !is_row(line))
+        .collect();
     let numbered = by_number(&lines);
     let is_numbered = numbered.is_some();
-    let starts = numbered.or_else(|| by_indent(&lines)).unwrap_or_else(|| by_room(&lines));
+    let starts = numbered
+        .or_else(|| by_label(&lines))
+        .or_else(|| by_indent(&lines))
+        .unwrap_or_else(|| by_room(&lines));
     let mut entries: Vec<Vec<&Line>> = Vec::new();
     let mut is_open = false;
     for (line, is_start) in lines.into_iter().zip(starts) {
@@ -105,6 +117,20 @@ fn by_number(lines: &[&Line]) -> Option<Vec<bool>> {
     (count * FIRST_LINES >= lines.len() || count > 5).then_some(starts)
 }
 
+/// Labels such as "[Exa19]", which may be set flush right.
+fn by_label(lines: &[&Line]) -> Option<Vec<bool>> {
+    let is_labelled = |line: &&Line| {
+        split_label(&line.text).is_some_and(|(label, rest)| {
+            line.text.starts_with('[') && label.contains(|c: char| c.is_ascii_digit()) && !rest.is_empty()
+        })
+    };
+    let starts: Vec<bool> = lines.iter().map(is_labelled).collect();
+    let count = starts.iter().filter(|&&is_start| is_start).count();
+    // Longer labels, such as "[Example et al., 2019]", are left to their indents.
+    let opened = lines.iter().filter(|line| line.text.starts_with('[')).count();
+    (starts.first() == Some(&true) && count > 1 && 10 * count >= 9 * opened).then_some(starts)
+}
+
 /// Each step in or out votes for the outer place as the start of entries, and against the inner.
 fn by_indent(lines: &[&Line]) -> Option<Vec<bool>> {
     let place = |line: &Line| line.left.round() as i32;
@@ -121,7 +147,8 @@ fn by_indent(lines: &[&Line]) -> Option<Vec<bool>> {
     let is_outer = |line: &Line| (-1..=1).filter_map(|off| votes.get(&(place(line) + off))).sum::<i32>() > 0;
     // A few styles indent the first line instead, as the first entry shows.
     let first = is_outer(lines.first()?);
-    (steps * 8 >= lines.len()).then(|| lines.iter().map(|line| is_outer(line) == first).collect())
+    (steps * 8 >= lines.len() || steps >= FIRST_LINES)
+        .then(|| lines.iter().map(|line| is_outer(line) == first).collect())
 }
 
 /// Entries are further apart than their lines, or else end in a short line with a stop.

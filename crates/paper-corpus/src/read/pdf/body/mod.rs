@@ -11,8 +11,8 @@ use super::line::{Line, is_same_size};
 use super::measure::{Measure, is_wordy};
 use super::run_in::abstract_label;
 use crate::read::converted::{Kind, Piece};
-use crate::segment::Role;
 use crate::segment::keywords::after_label;
+use crate::segment::{Role, marks};
 use crate::{DropReason, Section};
 use headings::Heading;
 use inline::Inline;
@@ -72,7 +72,7 @@ pub(super) fn read(mut lines: Vec<Line>, measure: &Measure, fonts: &Fonts) -> Bo
         body.pieces.push(Piece::new(Kind::Heading { level: 1 }, "Abstract").on(summary[0].page));
         body.pieces.extend(summary);
     } else {
-        body.abstract_paragraphs.extend(summary.into_iter().map(|piece| piece.text));
+        body.abstract_paragraphs.extend(summary.into_iter().map(on_its_page));
     }
     body.pieces.extend(writer.paragraphs(&opening[length..], false));
 
@@ -99,6 +99,10 @@ pub(super) fn read(mut lines: Vec<Line>, measure: &Measure, fonts: &Fonts) -> Bo
             Some(format!("{lost} of {all} lines of text were taken for notes, tables or code, and left out"));
     }
     body
+}
+
+fn on_its_page(piece: Piece) -> String {
+    piece.page.map(marks::page).unwrap_or_default() + &piece.text
 }
 
 fn wordy_lines(paragraphs: &[Paragraph]) -> usize {

@@ -40,8 +40,8 @@ pub(super) fn find<'a>(lines: &'a [Line], measure: &Measure, fonts: &Fonts) -> V
         has_body |= measure.is_body(line) && wraps;
         let is_open = last.is_some_and(|last| !ends_sentence(&last.text) && !last.text.ends_with(':'));
         let ends_item = last.is_some_and(|last| last.text.ends_with(';') || !measure.is_full(last));
-        let is_item = after_bullet(&line.text).is_some()
-            && !(wraps && is_open && !line.text.starts_with('•') && !ends_item);
+        let goes_on = wraps && is_open && !line.text.starts_with('•') && !ends_item;
+        let is_item = after_bullet(&line.text).is_some() && !goes_on;
         let is_indented = last.is_some_and(|last| (line.left - last.left) > 0.5 * line.size);
         let is_new = !is_open
             && (is_indented
@@ -51,7 +51,7 @@ pub(super) fn find<'a>(lines: &'a [Line], measure: &Measure, fonts: &Fonts) -> V
             Some((open, last))
                 if wraps
                     && !is_item
-                    && !(is_new && !open.is_item)
+                    && (open.is_item || !is_new)
                     && (is_open || measure.is_next(last, line)) =>
             {
                 open.lines.push(line);

@@ -37,6 +37,8 @@ pub(super) struct Extractor<'a> {
     pub declared_pages: usize,
     /// The title in the file's properties, which is more often wrong than right.
     pub stated_title: String,
+    /// All the text of the first page, once it has been read.
+    pub first_page: String,
     /// The numbers of the pages of which some content could not be read.
     pub damaged_pages: Vec<usize>,
 }
@@ -66,6 +68,7 @@ impl<'a> Extractor<'a> {
                 source,
                 cache: FontCache::default(),
                 fonts: KnownFonts::default(),
+                first_page: String::new(),
                 spans: 0,
                 text_bytes: 0,
                 damaged_pages: Vec::new(),
@@ -120,6 +123,9 @@ impl<'a> Extractor<'a> {
             report.skipped.iter().any(|skip| skip.cause != pdfboss_text::SkipCause::LimitExceeded);
         if is_skipped || (spans.is_empty() && guarded(is_lost).unwrap_or(true)) {
             self.damaged_pages.push(index + 1);
+        }
+        if index == 0 {
+            self.first_page = sheet::all_text(&spans);
         }
         Ok(sheet::sheet(&page, spans, &rulings, &mut self.fonts))
     }

@@ -84,6 +84,18 @@ pub(super) fn sheet(page: &Page, spans: Vec<TextSpan>, rulings: &[Ruling], fonts
     Sheet { number: page.index + 1, width, height, spans, rules: rulings.iter().filter_map(rule).collect() }
 }
 
+/// The text as it is drawn, with what is turned or in a footer, such as arXiv's stamp and a journal's DOI.
+pub(super) fn all_text(spans: &[TextSpan]) -> String {
+    let mut text = String::new();
+    for (index, span) in spans.iter().enumerate() {
+        let before = &spans[index.saturating_sub(1)];
+        let gap = (span.x - before.end_x).hypot(span.y - before.end_y);
+        text.extend((gap > 0.15 * span.size.abs()).then_some(' '));
+        text.push_str(&span.text);
+    }
+    text
+}
+
 /// OCR guesses a size for each line from the height of its letters. Those near the page's usual size are that.
 fn steady_sizes(spans: &mut [Span]) {
     let mut sizes: Vec<f32> = spans.iter().map(|span| span.size).collect();

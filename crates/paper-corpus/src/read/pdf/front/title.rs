@@ -53,7 +53,7 @@ pub(super) fn find(
             is_masthead(&text) || after.first().is_some_and(|line| line.text.contains("homepage"));
         let weights = [
             (letters == stated && words > 2, 1.5),
-            (after.iter().any(|line| authors::opens_with_name(line)), 1.15),
+            (after.iter().any(authors::opens_with_name), 1.15),
             (authors::is_byline(first) && group.len() == 1, 0.8),
             (words == 1, 0.6),
             (words <= 3, 0.75),
