@@ -17,7 +17,7 @@ pub use corpus::{Conversion, Corpus, Event, Labels, Parts, ROUNDS};
 pub use datasets::pair::SentencePair;
 pub use datasets::repair::{Repair, Repaired};
 pub use datasets::table_set::TableSet;
-pub use datasets::{iclr, msrp, scisumm, trec, wikiqa};
+pub use datasets::{citation_integrity, iclr, msrp, scisumm, trec, wikiqa};
 pub use inert::{spreadsheet_text, terminal_json, terminal_text};
 pub use paper_text::record::{Decision, Decisions};
 pub use paper_text::{

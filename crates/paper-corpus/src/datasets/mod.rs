@@ -1,6 +1,7 @@
 //! Public data sets, each in its own layout.
 
 pub(crate) mod aapr;
+pub mod citation_integrity;
 pub mod iclr;
 pub mod msrp;
 pub(crate) mod pair;

@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use paper_corpus::{Corpus, Error, Place, Result, Split, TableSet, iclr, trec, wikiqa, write_atomically};
+use paper_corpus::{
+    Corpus, Error, Place, Result, Split, TableSet, citation_integrity, iclr, trec, wikiqa, write_atomically,
+};
 use rustc_hash::FxHashSet;
 
 use super::pin::parse_pins;
@@ -40,7 +42,7 @@ pub(super) struct DataSet<'a> {
     pub build: fn(&Path, &Path) -> Result<Fetched>,
 }
 
-pub(super) const DATA_SETS: [DataSet; 7] = [
+pub(super) const DATA_SETS: [DataSet; 8] = [
     DataSet {
         name: "iclr-abstracts",
         pins: include_str!("pins/iclr-abstracts.txt"),
@@ -53,6 +55,11 @@ pub(super) const DATA_SETS: [DataSet; 7] = [
     },
     DataSet { name: "scisumm", pins: SCISUMM, build: |sources, folder| copy_files(SCISUMM, sources, folder) },
     DataSet { name: "msrp", pins: MSRP, build: |sources, folder| copy_files(MSRP, sources, folder) },
+    DataSet {
+        name: "citation-integrity",
+        pins: include_str!("pins/citation-integrity.txt"),
+        build: |sources, folder| write_files(citation_integrity::files(sources)?, folder),
+    },
     DataSet {
         name: "trec",
         pins: include_str!("pins/trec.txt"),
@@ -78,11 +85,16 @@ pub(super) fn copy_files(pins: &str, sources: &Path, folder: &Path) -> Result<Fe
     for pin in parse_pins(pins) {
         let content =
             pin.read(sources).map_err(|cause| Error::invalid(Place::file(pin.under(sources)), cause))?;
-        let path = pin.path.split('/').skip(3).fold(folder.to_owned(), |path, part| path.join(part));
-        refuse_other(&path, &content)?;
-        files.push((path, content));
+        files.push((pin.path.split('/').skip(3).collect(), content));
     }
-    files.iter().try_for_each(|(path, content)| write_atomically(path, |file| file.write_all(content)))?;
+    write_files(files, folder)
+}
+
+fn write_files(files: Vec<(PathBuf, Vec<u8>)>, folder: &Path) -> Result<Fetched> {
+    files.iter().try_for_each(|(path, content)| refuse_other(&folder.join(path), content))?;
+    for (path, content) in files {
+        write_atomically(folder.join(path), |file| file.write_all(&content))?;
+    }
     Ok(Fetched { path: folder.into(), ..Fetched::default() })
 }
 

@@ -120,6 +120,11 @@ impl<'a> PaperIndex<'a> {
         self.places.get(term).map_or(1, Vec::len)
     }
 
+    /// The sentence of each use of a term.
+    pub fn holders(&self, term: &str) -> Vec<usize> {
+        self.places.get(term).into_iter().flatten().map(|&(at, _)| at).collect()
+    }
+
     /// The terms that the paper has too, once each and with their weights.
     pub fn weighed<'t>(&self, terms: &'t [String]) -> Vec<(&'t String, f64)> {
         distinct(terms).into_iter().filter_map(|term| Some((term, *self.weights.get(term)?))).collect()

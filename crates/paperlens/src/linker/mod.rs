@@ -15,6 +15,7 @@ mod rarity;
 pub(crate) mod scores;
 mod setters;
 pub(crate) mod summary;
+mod support;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;

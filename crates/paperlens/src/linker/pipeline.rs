@@ -12,8 +12,12 @@ use super::limits::check_size;
 use super::matcher::Matchers;
 use super::rarity::Rarity;
 use super::scores::{best_first, softmax};
-use super::text::texts;
+use super::support;
+use super::text::{Text, texts};
 use crate::{LinkRule, LinkerConfig, Result};
+
+const GUESS: &str = "the citance has no content word in Latin letters, so its links are guesses";
+const LOW_SUPPORT: &str = "the support is low: the citance may not be about this paper";
 
 /// A trained model that finds the sentences that a citance cites, and their facets. Threads can share one.
 ///
@@ -47,6 +51,16 @@ pub struct Link {
     pub sentences: Vec<LinkedSentence>,
     /// The facets of the cited text. There is at least one.
     pub facets: Vec<Facet>,
+    /// How likely it is, from 0 to 1, that the citance is about this paper at all, where a wrong paper is as likely
+    /// beforehand as the right one. It does not say whether the citance's claim is true.
+    pub support: f64,
+    /// Reasons to doubt the link, for a person to read: low support, or a citance without a content word.
+    pub warnings: Vec<String>,
+}
+
+impl Link {
+    /// Below this [`support`](Self::support), a link has a warning.
+    pub const LOW_SUPPORT: f64 = 0.2;
 }
 
 /// A sentence that a citance probably cites.
@@ -80,8 +94,9 @@ impl Linker {
     /// or 100,000,000 pairs of the two.
     pub fn link(&self, reference: &Reference, citances: &[impl AsRef<str>]) -> Result<Vec<Link>> {
         check_size(reference, citances.len())?;
-        self.each_ranking(&self.index(reference)?, citances, |citance, shares| {
-            self.choose(reference, citance, &shares, &self.config.rule)
+        let paper = self.index(reference)?;
+        self.each_ranking(&paper, citances, |citance, shares| {
+            self.choose(&paper, citance, &shares, &self.config.rule)
         })
     }
 
@@ -127,17 +142,18 @@ impl Linker {
             .collect())
     }
 
-    pub(crate) fn choose(
-        &self,
-        reference: &Reference,
-        citance: &str,
-        shares: &[f64],
-        rule: &LinkRule,
-    ) -> Link {
+    pub(crate) fn choose(&self, paper: &PaperIndex, citance: &str, shares: &[f64], rule: &LinkRule) -> Link {
+        let text = Text::new(citance, self.config.tokenizer);
+        let support = support::probability(support::coverage(paper, &text, |term| self.rarity.weight(term)));
+        let doubt = if text.terms.is_empty() {
+            Some(GUESS)
+        } else {
+            (support < Link::LOW_SUPPORT).then_some(LOW_SUPPORT)
+        };
         let likely = shares.iter().filter(|&&share| share >= rule.min_score).count();
         let mut chosen = best_first(shares);
         chosen.truncate(likely.clamp(rule.min_sentences, rule.max_sentences));
-        let cited = || chosen.iter().map(|&at| &reference.sentences[at]);
+        let cited = || chosen.iter().map(|&at| &paper.reference.sentences[at]);
         let sentences = cited().zip(&chosen).map(|(sentence, &at)| LinkedSentence {
             sid: sentence.sid,
             text: sentence.text.clone(),
@@ -147,6 +163,8 @@ impl Linker {
             citance: citance.to_owned(),
             sentences: sentences.collect(),
             facets: self.facets.decide(&document(citance, cited(), self.config.tokenizer), rule.facet_margin),
+            support,
+            warnings: doubt.into_iter().map(String::from).collect(),
         }
     }
 }

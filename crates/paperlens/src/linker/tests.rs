@@ -191,8 +191,9 @@ fn composed_and_decomposed_accents_rank_alike() {
 #[test]
 fn the_rule_bounds_the_sentences() {
     let rule = LinkRule { min_sentences: 2, max_sentences: 3, min_score: 0.1, facet_margin: 0.0 };
-    let sids =
-        |shares: [f64; 4]| Answer::from(built_in().choose(&reference(&["a"; 4]), "a", &shares, &rule)).sids;
+    let reference = reference(&["a"; 4]);
+    let paper = built_in().index(&reference).unwrap();
+    let sids = |shares: [f64; 4]| Answer::from(built_in().choose(&paper, "a", &shares, &rule)).sids;
     assert_eq!(sids([0.01, 0.9, 0.04, 0.05]), [2, 4]);
     assert_eq!(sids([0.2, 0.2, 0.3, 0.3]), [3, 4, 1]);
 }

@@ -9,14 +9,18 @@ use crate::read::accessory::never_read;
 use crate::read::files::{extension, visible_entries};
 use crate::{Error, Place, Repaired, Result};
 
-const TRAINING: &str = "Training-Set-2018";
-const TEST: &str = "Test-Set-2018";
-const GOLD: &str = "Test-Set-2018-Gold";
+/// What any other corpus calls its three parts.
+pub(in crate::datasets) const OTHER_TRAINING: &str = "training-topics";
+pub(in crate::datasets) const OTHER_TEST: &str = "test-topics";
+pub(in crate::datasets) const OTHER_GOLD: &str = "test-gold";
+const TRAINING: &[&str] = &["Training-Set-2018", OTHER_TRAINING];
+const TEST: &[&str] = &["Test-Set-2018", OTHER_TEST];
+const GOLD: &[&str] = &["Test-Set-2018-Gold", OTHER_GOLD];
 
 /// The annotated topics of 2018 by id, with their human summaries.
 ///
-/// `folder` is what `data fetch scisumm` writes, a clone of the corpus, or a folder of topics. A topic is a
-/// folder with one file in each of `Reference_XML` and `annotation`.
+/// `folder` is what `data fetch scisumm` or `data fetch citation-integrity` writes, a clone of CL-SciSumm, or a
+/// folder of topics. A topic is a folder with one file in each of `Reference_XML` and `annotation`.
 ///
 /// # Errors
 /// If there is no topic, or one cannot be read.
@@ -24,7 +28,7 @@ pub fn read_training(folder: impl AsRef<Path>) -> Result<Repaired<Vec<Topic>>> {
     Log::around(|log| topics(&within(folder.as_ref(), TRAINING), log))
 }
 
-/// The test topics of 2018 by id, from a folder as [`read_training`] takes it. Their citances have no answers.
+/// The test topics of 2018 by id, from a folder as [`read_training`] takes it. CL-SciSumm's have no answers.
 /// They have human summaries if the folder holds the gold files too.
 ///
 /// # Errors
@@ -65,7 +69,7 @@ pub fn read_run(folder: impl AsRef<Path>, gold: &[Sheet]) -> Result<Repaired<Vec
 }
 
 fn sheets(folder: &Path, topic: impl Fn(&Path) -> Option<String>, log: &mut Log) -> Result<Vec<Sheet>> {
-    let folder = within(folder, "Task1");
+    let folder = within(folder, &["Task1"]);
     let mut sheets = Vec::new();
     for path in visible_entries(&folder)?.iter().filter(|path| path.is_file() && never_read(path).is_none()) {
         if let Some(topic) = topic(path).filter(|_| extension(path) == "csv") {
@@ -86,10 +90,10 @@ fn sheets(folder: &Path, topic: impl Fn(&Path) -> Option<String>, log: &mut Log)
     Ok(sheets)
 }
 
-/// `folder/data/name` or `folder/name` if there is one, else `folder`.
-fn within(folder: &Path, name: &str) -> PathBuf {
-    let nested = [folder.join("data").join(name), folder.join(name)];
-    nested.into_iter().find(|path| path.is_dir()).unwrap_or_else(|| folder.to_owned())
+/// `folder/data/name` or `folder/name` if there is one by any of the `names`, else `folder`.
+fn within(folder: &Path, names: &[&str]) -> PathBuf {
+    let mut nested = names.iter().flat_map(|name| [folder.join("data").join(name), folder.join(name)]);
+    nested.find(|path| path.is_dir()).unwrap_or_else(|| folder.to_owned())
 }
 
 fn human_summaries(folder: &Path) -> Result<Vec<PathBuf>> {

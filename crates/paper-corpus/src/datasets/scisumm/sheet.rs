@@ -144,19 +144,24 @@ impl Sheet {
     /// # Errors
     /// If the file cannot be written. An older one then stays whole.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        write_atomically(path, |out| {
-            let mut writer = csv::Writer::from_writer(out);
-            writer.write_record(HEADER)?;
-            for Row { number, reference, citing, marker, citance, offsets, cited_text, facets } in &self.rows
-            {
-                let facets = facets.as_deref().unwrap_or_default();
-                let cells: [&str; 11] = [
-                    number, reference, citing, "0", marker, "0", citance, citance, offsets, cited_text,
-                    facets,
-                ];
-                writer.write_record(cells)?;
-            }
-            writer.flush()
-        })
+        write_atomically(path, |out| self.write_to(out))
+    }
+
+    pub(in crate::datasets) fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write_to(&mut bytes).expect("memory takes any write");
+        bytes
+    }
+
+    fn write_to(&self, out: impl std::io::Write) -> std::io::Result<()> {
+        let mut writer = csv::Writer::from_writer(out);
+        writer.write_record(HEADER)?;
+        for Row { number, reference, citing, marker, citance, offsets, cited_text, facets } in &self.rows {
+            let facets = facets.as_deref().unwrap_or_default();
+            let cells: [&str; 11] =
+                [number, reference, citing, "0", marker, "0", citance, citance, offsets, cited_text, facets];
+            writer.write_record(cells)?;
+        }
+        writer.flush()
     }
 }

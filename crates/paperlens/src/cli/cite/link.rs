@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use paper_corpus::scisumm::{self, Reference};
 use paper_corpus::tokens;
 
-use super::inputs::LinkerOptions;
+use super::linker_options::LinkerOptions;
 use crate::cli::console::{self, Failure, Outcome};
 use crate::cli::destination::check_inputs;
 use crate::cli::log::Log;
@@ -101,10 +101,10 @@ impl Inputs {
 
 pub(super) fn link(LinkArguments { reference, citance, citances, json, linker }: LinkArguments) -> Outcome {
     let inputs = Inputs::read(&reference, citances.as_ref(), citance, &linker, &mut Log::default())?;
-    for (index, link) in inputs.linker.link(&inputs.reference, &inputs.citances)?.iter().enumerate() {
+    for (index, link) in inputs.linker.link(&inputs.reference, &inputs.citances)?.iter_mut().enumerate() {
         if json {
-            let guess = inputs.is_guess(&link.citance).then(|| format!("the citance {GUESS}"));
-            console::print_json_with(link, &Vec::from_iter(inputs.warnings.iter().cloned().chain(guess)))?;
+            link.warnings.splice(..0, inputs.warnings.iter().cloned());
+            console::print_json(link)?;
         } else {
             (index > 0).then(String::new).into_iter().chain(describe(link)).try_for_each(console::print)?;
         }
@@ -112,9 +112,11 @@ pub(super) fn link(LinkArguments { reference, citance, citances, json, linker }:
     Ok(ExitCode::SUCCESS)
 }
 
-fn describe(Link { citance, sentences, facets }: &Link) -> Vec<String> {
+fn describe(Link { citance, sentences, facets, support, warnings }: &Link) -> Vec<String> {
     let facets: Vec<_> = facets.iter().map(|facet| facet.name()).collect();
     let mut lines = vec![citance.clone(), format!("  facets: {}", facets.join(", "))];
+    lines.push(format!("  support: {support:.2}"));
+    lines.extend(warnings.iter().map(|warning| format!("  warning: {warning}")));
     lines.extend(sentences.iter().map(|one| format!("  {:.2}  [{}] {}", one.score, one.sid, one.text)));
     lines
 }

@@ -7,7 +7,7 @@ use paper_corpus::ROUNDS;
 use paper_corpus::scisumm::{self, Counts, Mode, TaskScores};
 use serde_json::json;
 
-use super::inputs::LinkerOptions;
+use super::linker_options::LinkerOptions;
 use crate::cli::console::{self, Meter, Outcome};
 use crate::cli::log::Log;
 use crate::cli::options::DeviceOption;

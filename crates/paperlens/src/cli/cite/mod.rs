@@ -1,7 +1,7 @@
 //! `paperlens cite`
 
-mod inputs;
 mod link;
+mod linker_options;
 mod measure;
 mod task;
 

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use paper_corpus::Claim;
 use paper_corpus::scisumm::{self, Sheet};
 
-use super::inputs::LinkerOptions;
+use super::linker_options::LinkerOptions;
 use crate::cli::console::{self, Meter, Outcome};
 use crate::cli::destination::{Kind, check_folder, claim, output_path, refusal};
 use crate::cli::log::Log;

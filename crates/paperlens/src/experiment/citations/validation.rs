@@ -104,9 +104,7 @@ fn try_systems(topic: &Topic, linker: &Linker, ablated: &Linker) -> Result<Outco
     let alone = citances.iter().map(|citance| Ok(linker.rank_in(&paper, &[citance])?.remove(0)));
     let answers = |shares: &[Vec<f64>], rule: LinkRule| -> Vec<Answer> {
         let ranked = citances.iter().zip(shares);
-        ranked
-            .map(|(citance, shares)| linker.choose(&topic.reference, citance, shares, &rule).into())
-            .collect()
+        ranked.map(|(citance, shares)| linker.choose(&paper, citance, shares, &rule).into()).collect()
     };
     let as_methods =
         answers(&shares, own).into_iter().map(|answer| Answer::new(answer.sids, [Facet::Method]));

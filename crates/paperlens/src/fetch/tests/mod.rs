@@ -60,6 +60,7 @@ fn every_pin_is_read() {
             ("iclr-fulltext", 1996),
             ("scisumm", 392),
             ("msrp", 3),
+            ("citation-integrity", 22),
             ("trec", 2),
             ("wikiqa", 3),
             ("iclr-areas", 21)
@@ -89,7 +90,7 @@ fn an_unknown_name_lists_the_known_ones() {
     let message = fetcher.fetch("iclr", "unused", |_| {}).unwrap_err().to_string();
     assert_eq!(
         message,
-        "unknown data set `iclr`; expected one of iclr-abstracts, iclr-fulltext, scisumm, msrp, trec, wikiqa, iclr-areas"
+        "unknown data set `iclr`; expected one of iclr-abstracts, iclr-fulltext, scisumm, msrp, citation-integrity, trec, wikiqa, iclr-areas"
     );
 }
 

@@ -1,4 +1,4 @@
-//! What the `cite` commands read: a linker.
+//! The options that choose a linker.
 
 use std::path::PathBuf;
 
