@@ -6,6 +6,7 @@ mod support;
 mod agreement;
 mod documents;
 mod embeddings;
+mod encoder;
 mod fit;
 #[cfg(feature = "wgpu")]
 mod gpu;
