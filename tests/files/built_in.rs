@@ -74,3 +74,36 @@ fn the_first_built_in_linker_gives_the_scores_links_and_facets_that_it_gave() {
     }
     assert_as_when_saved(&model_file("linker"), &answers, 1e-5);
 }
+
+#[test]
+fn the_first_built_in_linker_passes_over_appendices_as_it_did_and_today_s_searches_them() {
+    let body = "# Tides\n\n## Introduction\n\nThe sea rises daily. We predict tides with sine waves. Gulls were counted.";
+    let whole = format!("{body}\n\n## Appendix\n\nThe brass gauge was calibrated against a barometer.");
+    let [body, whole] =
+        [body, &whole].map(|text| Reference::read_bytes("p.md", text.as_bytes()).unwrap().value);
+    let citance = ["They calibrate a brass gauge with a barometer."];
+
+    let first = Linker::load(model_file("linker"), &cpu()).unwrap();
+    assert_eq!(first.link(&whole, &citance).unwrap(), first.link(&body, &citance).unwrap());
+    assert_eq!(first.rank(&whole, &citance).unwrap()[0][4..], [0.0]);
+    let link = Linker::built_in(&cpu()).unwrap().link(&whole, &citance).unwrap().remove(0);
+    assert_eq!((link.sentences[0].sid, link.warnings.len()), (4, 0));
+}
+
+/// Version 0.1.0 took these names for maths, and later releases keep them as words.
+#[test]
+fn the_first_built_in_linker_puts_in_the_placeholders_that_it_did() {
+    let sentences = ["It binds protein G in v3.", "It binds protein H in x3.", "Gulls nest."];
+    let reference = Reference::new(
+        "p",
+        (1..).zip(sentences).map(|(sid, text)| Sentence::new(sid, text, Section::Methods)),
+    );
+    let ranks = |linker: Linker| {
+        ["The protein G binds v3.", "The protein <math> binds <math>."]
+            .map(|citance| linker.rank(&reference, &[citance]).unwrap())
+    };
+    let [named, hidden] = ranks(Linker::load(model_file("linker"), &cpu()).unwrap());
+    assert_eq!(named, hidden);
+    let [named, hidden] = ranks(Linker::built_in(&cpu()).unwrap());
+    assert!(named[0][0] > hidden[0][0]);
+}

@@ -1,9 +1,9 @@
 //! A tiny linker, trained on generated topics.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use paper_corpus::scisumm::{Answer, Citance, Sentence, Topic};
-use paperlens::{Facet, Linker, LinkerConfig, Reference, Section, Tokenizer};
+use paperlens::{Encoder, Facet, Linker, LinkerConfig, LinkerData, Reference, Section, Tokenizer};
 use serde_json::json;
 
 use crate::damage::{assert_survives_damage, edited};
@@ -45,6 +45,23 @@ fn other_rules_file() -> PathBuf {
     })
 }
 
+fn tiny_encoder() -> Encoder {
+    Encoder::load(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/tiny-bert"), &cpu()).unwrap()
+}
+
+/// Version 3 of the features: two profiles, and a ranker for an encoder.
+fn profiles_file() -> PathBuf {
+    saved("linker-profiles.safetensors", |path| {
+        let topics = topics();
+        let data = LinkerData::default().with_corpus("one", &topics[1..5]).with_corpus("two", &topics[5..]);
+        let config = LinkerConfig::default().without_matchpyramid();
+        Linker::train_on(&data.with_encoder(tiny_encoder(), |_| {}), &config, &cpu(), drop)
+            .unwrap()
+            .save(path)
+            .unwrap();
+    })
+}
+
 fn citances(topic: &Topic) -> Vec<&str> {
     topic.citances.iter().map(|citance| citance.text.as_str()).collect()
 }
@@ -69,6 +86,25 @@ fn an_old_and_a_new_linker_each_give_the_scores_and_facets_that_they_gave() {
     let [old, general] = linkers.map(|linker| linker.rank(&reference, &["潮汐重复", "海鸥筑巢"]).unwrap());
     assert_eq!(old[0], old[1]);
     assert!(general[0][1] > general[0][0] && general[1][0] > general[1][1], "{general:?}");
+}
+
+#[test]
+fn a_linker_with_profiles_and_an_encoder_gives_the_scores_that_it_gave() {
+    let neutral = Linker::load(profiles_file(), &cpu()).unwrap();
+    assert_eq!(neutral.profiles(), ["one", "two"]);
+    let profiled = neutral.clone().with_profile("two").unwrap();
+    let encoding = neutral.clone().with_encoder(tiny_encoder(), |_| {}).unwrap();
+    let topic = &topics()[0];
+    let scores = [neutral, profiled, encoding]
+        .map(|linker| linker.rank(&topic.reference, &citances(topic)).unwrap().concat());
+    for other in &scores[1..] {
+        assert!(other.iter().zip(&scores[0]).any(|(a, b)| (a - b).abs() > 1e-4));
+    }
+    assert_as_when_saved(&profiles_file(), &scores.concat(), 1e-5);
+
+    let refusal =
+        Linker::load(model_file(), &cpu()).unwrap().with_encoder(tiny_encoder(), |_| {}).unwrap_err();
+    assert!(refusal.to_string().contains("trained without one"), "{refusal}");
 }
 
 fn ranks_after(change: impl FnOnce(&mut Layout)) -> paperlens::Result<Vec<f64>> {
@@ -119,7 +155,7 @@ fn a_damaged_linker_is_refused_or_links_in_bounded_memory() {
     let use_fully = |linker: &Linker| {
         drop((linker.answers(topic), linker.summarize(&topic.reference, &citances(topic))));
     };
-    for file in [model_file(), other_rules_file()] {
+    for file in [model_file(), other_rules_file(), profiles_file()] {
         assert_survives_damage(&file, |path| Linker::load(path, &cpu()).inspect(use_fully).is_ok());
     }
 }

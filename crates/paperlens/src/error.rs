@@ -109,6 +109,10 @@ pub enum Error {
     /// A neural model could not be trained, or the device is missing.
     #[error(transparent)]
     Training(#[from] paper_train::Error),
+    /// An encoder could not be loaded or run.
+    #[cfg(feature = "encoder")]
+    #[error(transparent)]
+    Encoder(#[from] text_encoder::Error),
     /// A sparse model could not be fitted.
     #[error(transparent)]
     Baseline(#[from] text_baselines::Error),

@@ -16,7 +16,11 @@ mod table;
 
 pub use burn::tensor::Device;
 pub use error::{Error, Result};
-pub use linker::{Link, LinkRule, LinkedSentence, Linker, LinkerConfig, Summary, SummarySentence};
+#[cfg(feature = "encoder")]
+pub use linker::EncoderProgress;
+pub use linker::{
+    Link, LinkRule, LinkedSentence, Linker, LinkerConfig, LinkerData, Summary, SummarySentence,
+};
 pub use matchpyramid::MatchPyramidConfig;
 pub use mhcnn::{Cut, FlatConfig, FlatKind, MhcnnConfig, PoolingKind};
 pub use paper_corpus::scisumm::{Facet, Reference};
@@ -31,3 +35,5 @@ pub use rater::{
     TrainingData, report,
 };
 pub use text_baselines::{Kind as SparseKind, NbsvmSettings, TfIdfSettings};
+#[cfg(feature = "encoder")]
+pub use text_encoder::Encoder;

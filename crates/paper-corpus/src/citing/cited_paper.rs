@@ -91,7 +91,10 @@ impl CitedPaper {
         };
         excerpts.splice(..0, has_title.then_some(title));
         let numbered = (u32::from(!has_title)..).zip(&excerpts);
-        let sentences = numbered.map(|(sid, excerpt)| Sentence::new(sid, &excerpt.text, section_of(excerpt)));
+        let sentences = numbered.map(|(sid, excerpt)| match section_of(excerpt) {
+            Some(section) => Sentence::new(sid, &excerpt.text, section),
+            None => Sentence::of_appendix(sid, &excerpt.text),
+        });
         // Its own bibliography is not searched.
         warnings.retain(|warning| !warning.contains("bibliography") && !warning.contains("BibTeX"));
         let full = full_text.unwrap_or_default();

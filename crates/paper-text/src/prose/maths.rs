@@ -24,6 +24,9 @@ const NAMED_BY_LETTER: &[&str] = &[
     "axis", "axes", "cell", "cells", "chromosome", "chromosomes", "group", "junction", "lymphocytes", "option", "package", "panel",
     "part", "phase", "plan", "protein", "proteins", "software", "test", "type", "vitamin",
 ];
+const FIRST_NAMED_BY_LETTER: &[&str] =
+    &["axis", "axes", "cell", "cells", "group", "option", "panel", "part", "plan", "test", "type", "vitamin"];
+const FIRST_NOT_VARIABLES: &[&str] = &["v1", "v2"];
 /// Versions and numerals that look like a variable with its index.
 const NOT_VARIABLES: &[&str] = &["v1", "v2", "v3", "ii"];
 /// Units that do so, after a number.
@@ -53,7 +56,8 @@ struct Piece<'a> {
     kind: Kind,
 }
 
-pub(super) fn replace(text: &str) -> Option<Rewritten> {
+/// With `FIRST`, by the rules of [`normalise_as_first_release`](super::normalise_as_first_release).
+pub(super) fn replace<const FIRST: bool>(text: &str) -> Option<Rewritten> {
     let mut rewrite = Rewrite::new(text);
     let mut seen = 0;
     for at in std::iter::once(0).chain(positions(text, may_be_maths)) {
@@ -65,7 +69,7 @@ pub(super) fn replace(text: &str) -> Option<Rewritten> {
             .iter()
             .rposition(|&byte| byte == b' ')
             .map_or(seen, |space| seen + space + 1);
-        let (formula, end) = run(text, start);
+        let (formula, end) = run::<FIRST>(text, start);
         seen = end;
         if let Some(formula) = formula.filter(|formula| &text[formula.clone()] != MATH) {
             rewrite.replace(without_stray_brackets(text, formula), MATH);
@@ -92,11 +96,11 @@ fn may_be_maths([byte, first, second, third]: [u8; 4]) -> bool {
 }
 
 /// The formula that starts with the piece at `start`, if any, and where the pieces looked at end.
-fn run(text: &str, start: usize) -> (Option<Range<usize>>, usize) {
-    let mut last = piece(text, start);
+fn run<const FIRST: bool>(text: &str, start: usize) -> (Option<Range<usize>>, usize) {
+    let mut last = piece::<FIRST>(text, start);
     let (mut has_symbol, mut end) = (last.kind == Kind::Symbol, last.end());
     while let Some(next) = last.next.filter(|_| last.kind != Kind::Word) {
-        let next = piece(text, next);
+        let next = piece::<FIRST>(text, next);
         if !next.joins(&last, next.start == last.end() + 1) {
             break;
         }
@@ -137,7 +141,7 @@ fn end_of_piece(text: &str, from: usize) -> usize {
     from + text.as_bytes()[from..].iter().take_while(|&&byte| byte != b' ').count()
 }
 
-fn piece(text: &str, start: usize) -> Piece<'_> {
+fn piece<const FIRST: bool>(text: &str, start: usize) -> Piece<'_> {
     let whole = &text[start..end_of_piece(text, start)];
     let is_dots = !whole.is_empty() && whole.trim_end_matches(',').bytes().all(|b| b == b'.') && whole != ",";
     let mut core =
@@ -152,12 +156,12 @@ fn piece(text: &str, start: usize) -> Piece<'_> {
     } else if hyphen.is_some() && core.is_ascii() && !core.contains(MATH) {
         Kind::Word
     } else {
-        classify(core, &text[..start], &text[start + core.len()..])
+        classify::<FIRST>(core, &text[..start], &text[start + core.len()..])
     };
     Piece { core, start, next, kind }
 }
 
-fn classify(core: &str, before: &str, after: &str) -> Kind {
+fn classify<const FIRST: bool>(core: &str, before: &str, after: &str) -> Kind {
     let bare = core.trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
     if bare == MATH {
         return Kind::Symbol;
@@ -165,7 +169,7 @@ fn classify(core: &str, before: &str, after: &str) -> Kind {
     if bare.len() > 2 && bare.bytes().all(|b| b.is_ascii_alphabetic()) {
         return if is_listed(FUNCTIONS, bare) { Kind::Operand } else { Kind::Word };
     }
-    if is_tag(bare) || is_named_with_greek(bare) || is_micro_unit(bare, before) {
+    if !FIRST && (is_tag(bare) || is_named_with_greek(bare) || is_micro_unit(bare, before)) {
         return Kind::Word;
     }
     let is_word = |run: &str| {
@@ -191,20 +195,27 @@ fn classify(core: &str, before: &str, after: &str) -> Kind {
     if is_applied || is_interval || core.contains(is_symbol) {
         return Kind::Symbol;
     }
+    let not_variables = if FIRST { FIRST_NOT_VARIABLES } else { NOT_VARIABLES };
     match *bare.as_bytes() {
         // "(b)" and "b)" count the items of a list.
         [letter] if letter.is_ascii_alphabetic() && core.ends_with(')') => Kind::Operand,
-        [letter] if letter.is_ascii_alphabetic() && is_variable(letter, before, after) => Kind::Symbol,
+        [letter] if letter.is_ascii_alphabetic() && is_variable::<FIRST>(letter, before, after) => {
+            Kind::Symbol
+        }
         [_, _] if is_listed(SHORT_WORDS, bare) => Kind::Word,
         [b'v' | b'x', b'i']
-            if core.ends_with(')') && (core.starts_with('(') || !after.starts_with(['.', ','])) =>
+            if !FIRST && core.ends_with(')') && (core.starts_with('(') || !after.starts_with(['.', ','])) =>
         {
             Kind::Word
         }
-        [_, _] if UNITS.contains(&bare) && before.trim_end().ends_with(|c: char| c.is_ascii_digit()) => {
+        [_, _]
+            if !FIRST
+                && UNITS.contains(&bare)
+                && before.trim_end().ends_with(|c: char| c.is_ascii_digit()) =>
+        {
             Kind::Word
         }
-        [b'b'..=b'z', b'0'..=b'9' | b'i' | b'j' | b'k' | b't'] if !NOT_VARIABLES.contains(&bare) => {
+        [b'b'..=b'z', b'0'..=b'9' | b'i' | b'j' | b'k' | b't'] if !not_variables.contains(&bare) => {
             Kind::Symbol
         }
         [_] | [_, _] | [] => Kind::Operand,
@@ -214,12 +225,13 @@ fn classify(core: &str, before: &str, after: &str) -> Kind {
 }
 
 /// Whether a lone letter is no article, initial, unit or label.
-fn is_variable(letter: u8, before: &str, after: &str) -> bool {
+fn is_variable<const FIRST: bool>(letter: u8, before: &str, after: &str) -> bool {
     let previous = trailing(before.trim_end(), char::is_alphanumeric);
     let following = super::rewrite::leading(after.trim_start(), char::is_alphabetic);
-    let is_named = is_labelled(previous) && letter.is_ascii_uppercase()
-        || is_listed(NAMED_BY_LETTER, previous)
-        || is_listed(NAMED_BY_LETTER, following);
+    let names = if FIRST { FIRST_NAMED_BY_LETTER } else { NAMED_BY_LETTER };
+    let is_named = !FIRST && is_labelled(previous) && letter.is_ascii_uppercase()
+        || is_listed(names, previous)
+        || is_listed(names, following);
     let is_unit = previous.starts_with(|c: char| c.is_ascii_digit());
     let is_in_name = letter.is_ascii_uppercase()
         && (previous.starts_with(char::is_uppercase)
@@ -231,7 +243,7 @@ fn is_variable(letter: u8, before: &str, after: &str) -> bool {
         b'p' | b'c' | b'v' if rest.starts_with(|c: char| c.is_ascii_digit()) => true,
         _ => letter == b'v' && is_surname_first(rest) && previous.starts_with(char::is_uppercase),
     });
-    !(b"aAIC".contains(&letter) || is_shortened || is_named || is_unit || is_in_name)
+    !(b"aAIC".contains(&letter) || (!FIRST && is_shortened) || is_named || is_unit || is_in_name)
 }
 
 fn is_operator(c: char) -> bool {

@@ -33,9 +33,18 @@ const PASSES: [Pass; 8] = [
     links::replace,
     raised::replace,
     citations::replace,
-    references::replace,
+    references::replace::<false>,
     raised::replace_set_off,
-    maths::replace,
+    maths::replace::<false>,
+];
+
+const FIRST_PASSES: [Pass; 6] = [
+    characters::clean,
+    markup::replace,
+    links::replace,
+    citations::replace,
+    references::replace::<true>,
+    maths::replace::<true>,
 ];
 
 /// Real text settles in two or three rounds. The bound keeps contrived nesting linear.
@@ -48,6 +57,18 @@ const MAX_ROUNDS: usize = 8;
 /// ```
 pub fn normalise(text: &str) -> Cow<'_, str> {
     settle(text, &PASSES).0
+}
+
+/// [`normalise`] by the rules of version 0.1.0, which the linkers of that version learned with. They know no raised
+/// citation, and take more of the life sciences' names for maths.
+///
+/// ```
+/// use paper_text::prose::{normalise, normalise_as_first_release};
+/// assert_eq!(normalise("It binds protein G in v3 (Fig. 2B)."), "It binds protein G in v3 (Fig. <ref>).");
+/// assert_eq!(normalise_as_first_release("It binds protein G in v3."), "It binds protein <math> in <math>.");
+/// ```
+pub fn normalise_as_first_release(text: &str) -> Cow<'_, str> {
+    settle(text, &FIRST_PASSES).0
 }
 
 /// A title or a name on one line. Only explicit markup is replaced, since "β-VAE" is a name.

@@ -22,7 +22,8 @@ const BEFORE_EQUATIONS: &[&str] =
     &["in", "of", "from", "by", "to", "into", "with", "using", "see", "problem", "objective"];
 const JOINTS: [&str; 10] = [", and ", " and ", " & ", " or ", " to ", ", ", ",", "--", "-", "–"];
 
-pub(super) fn replace(text: &str) -> Option<Rewritten> {
+/// With `FIRST`, by the rules of [`normalise_as_first_release`](super::normalise_as_first_release).
+pub(super) fn replace<const FIRST: bool>(text: &str) -> Option<Rewritten> {
     let mut rewrite = Rewrite::new(text);
     let precedes_label = |[byte, next, third, _]: [u8; 4]| {
         let is_lettered = within(next, b'A', b'Z') & !within(third, b'a', b'z');
@@ -36,14 +37,14 @@ pub(super) fn replace(text: &str) -> Option<Rewritten> {
             continue;
         }
         let start = text.len() - after_any(&text[at..], &[" ", ".", "§ ", "§"]).map_or(0, str::len);
-        let Some(first) = label(&text[start..]) else { continue };
+        let Some(first) = label::<FIRST>(&text[start..]) else { continue };
         let Some(may_be_list) = introduction(&text[..start], first, &text[start + first.len()..]) else {
             continue;
         };
         seen = start + first.len();
         rewrite.replace(start..seen, REFERENCE);
         while let Some(rest) = after_any(&text[seen..], &JOINTS)
-            && let Some(next) = label(rest)
+            && let Some(next) = label::<FIRST>(rest)
             && continues_list(may_be_list, next, &text[seen..], &rest[next.len()..])
         {
             seen = text.len() - rest.len() + next.len();
@@ -89,7 +90,7 @@ fn continues_list(is_plural: bool, label: &str, from_joint: &str, after: &str) -
 }
 
 /// The label that opens `text`: "2", "4.1", "B.2", "IV", "S3", "(3)", each with a panel such as "a" or "(b)".
-fn label(text: &str) -> Option<&str> {
+fn label<const FIRST: bool>(text: &str) -> Option<&str> {
     let (is_bracketed, inner) = text.strip_prefix('(').map_or((false, text), |inner| (true, inner));
     let mut rest = match inner.strip_prefix(REFERENCE) {
         Some(rest) => rest,
@@ -99,8 +100,9 @@ fn label(text: &str) -> Option<&str> {
             // The life sciences letter their panels in capitals: "Fig. 2B".
             let without_panel = number.strip_suffix(|c| matches!(c, 'A'..='H'));
             let length = number.len();
-            let number =
-                without_panel.filter(|rest| rest.ends_with(|c: char| c.is_ascii_digit())).unwrap_or(number);
+            let number = without_panel
+                .filter(|rest| !FIRST && rest.ends_with(|c: char| c.is_ascii_digit()))
+                .unwrap_or(number);
             let digits = number.strip_prefix(|c: char| c.is_ascii_uppercase()).unwrap_or(number);
             let is_numbered =
                 digits.split('.').all(|part| part.len() <= 3 && part.bytes().all(|b| b.is_ascii_digit()));

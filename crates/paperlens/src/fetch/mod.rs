@@ -1,4 +1,4 @@
-//! Gets a public data set from its pinned source files.
+//! Gets a public data set from its pinned source files, or an encoder from a model hub.
 //!
 //! This is the only code in the project that opens a connection, and only with the `fetch` feature. Without
 //! it, a [`Mirror::Folder`] still works.
@@ -17,6 +17,8 @@ mod error;
 mod fetcher;
 #[cfg(feature = "fetch")]
 mod http;
+#[cfg(feature = "encoder")]
+pub(crate) mod hub;
 mod origin;
 #[cfg(feature = "fetch")]
 mod patience;
@@ -30,4 +32,6 @@ mod tls;
 pub use catalogue::{Fetched, names};
 pub use error::FetchError;
 pub use fetcher::Progress;
+#[cfg(feature = "encoder")]
+pub use hub::{DEFAULT_ENCODER, Hub};
 pub use settings::{Fetcher, Mirror};

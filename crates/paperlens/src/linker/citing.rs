@@ -72,14 +72,14 @@ pub(super) struct Citing<'a> {
 
 impl<'a> Citing<'a> {
     pub fn new(paper: &'a PaperIndex, citances: &[impl AsRef<str>]) -> Result<Self> {
-        let is_empty = |citance: &str| paper.tokenizer.tokens(citance).next().is_none();
+        let is_empty = |citance: &str| paper.config.tokenizer.tokens(citance).next().is_none();
         if let Some(at) = citances.iter().position(|citance| is_empty(citance.as_ref())) {
             return Err(Error::EmptyCitance { paper: paper.reference.id.clone(), number: at + 1 });
         }
         let mut rank_sums = vec![0.0; paper.sentences.len()];
         let with_measures = MOST_KEPT / (3 * paper.sentences.len());
         let query = |(at, citance): (usize, &str)| {
-            let mut query = Query::new(paper, Text::new(citance, paper.tokenizer));
+            let mut query = Query::new(paper, Text::new(citance, paper.config));
             query.measures.iter().for_each(|own| add_scaled(&mut rank_sums, 1.0, &own.reciprocal_ranks));
             query.measures.take_if(|_| at >= with_measures);
             query

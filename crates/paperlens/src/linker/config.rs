@@ -56,6 +56,12 @@ pub struct LinkerConfig {
     /// How sentences and citances become words and terms.
     #[serde(skip_serializing_if = "is_first_tokenizer")]
     pub tokenizer: Tokenizer,
+    /// Whether a paper's appendices are searched. A file of version 0.1.0 does not say, and they are not.
+    #[serde(default = "bool::default", skip_serializing_if = "std::ops::Not::not")]
+    pub appendices: bool,
+    /// Whether placeholders are put in by later rules than those of version 0.1.0, whose files do not say.
+    #[serde(default = "bool::default", skip_serializing_if = "std::ops::Not::not")]
+    pub(super) later_placeholders: bool,
 }
 
 fn first_features() -> Vec<String> {
@@ -88,8 +94,10 @@ impl Default for LinkerConfig {
             facets,
             rule: LinkRule::default(),
             seed: 0,
-            features: first_features(),
+            features: FEATURES.entries.iter().map(|&(name, _)| name.to_owned()).collect(),
             tokenizer: Tokenizer::Papers,
+            appendices: true,
+            later_placeholders: true,
         }
     }
 }

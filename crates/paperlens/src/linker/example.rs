@@ -16,7 +16,7 @@ pub(super) struct Example<'a> {
 
 impl<'a> Example<'a> {
     pub fn new(topic: &Topic, paper: &'a PaperIndex) -> Result<Self> {
-        let sentences = &topic.reference.sentences;
+        let sentences = paper.searched;
         let cited = topic.citances.iter().map(|citance| {
             sentences.iter().map(|sentence| citance.answer.sids.contains(&sentence.sid)).collect()
         });

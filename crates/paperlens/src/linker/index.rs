@@ -3,15 +3,14 @@
 use std::cell::OnceCell;
 
 use paper_corpus::Section;
-use paper_corpus::scisumm::Reference;
-use paper_text::Tokenizer;
+use paper_corpus::scisumm::{Reference, Sentence};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use text_baselines::{Bm25, Bm25Settings};
 
 use super::text::{Text, distinct};
 use super::vectors::Vectors;
-use crate::{Error, Result};
+use crate::{Error, LinkerConfig, Result};
 
 struct LazyBm25 {
     settings: Bm25Settings,
@@ -31,7 +30,9 @@ impl LazyBm25 {
 /// What only some features need is indexed when one first asks.
 pub(crate) struct PaperIndex<'a> {
     pub(super) reference: &'a Reference,
-    pub(super) tokenizer: Tokenizer,
+    /// The reference's sentences that are searched, which are its first.
+    pub(super) searched: &'a [Sentence],
+    pub(super) config: &'a LinkerConfig,
     pub(super) sentences: Vec<Text>,
     pub(super) term_vectors: Vectors,
     pub(super) gram_vectors: Vectors,
@@ -40,6 +41,7 @@ pub(crate) struct PaperIndex<'a> {
     word_triples: LazyBm25,
     numbers: LazyBm25,
     first_uses: LazyBm25,
+    sentence_weights: OnceCell<Vec<f64>>,
     /// How much each of the paper's terms counts.
     weights: FxHashMap<String, f64>,
     /// Each term's places: the sentence, and the position in the paper.
@@ -49,12 +51,17 @@ pub(crate) struct PaperIndex<'a> {
 }
 
 impl<'a> PaperIndex<'a> {
-    pub fn new(reference: &'a Reference, tokenizer: Tokenizer, weight: impl Fn(&str) -> f64) -> Result<Self> {
-        if reference.sentences.iter().all(|sentence| sentence.text.trim().is_empty()) {
+    pub fn new(
+        reference: &'a Reference,
+        config: &'a LinkerConfig,
+        weight: impl Fn(&str) -> f64,
+    ) -> Result<Self> {
+        let searched = searched(reference, config);
+        if searched.iter().all(|sentence| sentence.text.trim().is_empty()) {
             return Err(Error::Paper { id: reference.id.clone(), cause: "has no sentences to link to" });
         }
         let sentences: Vec<Text> =
-            reference.sentences.par_iter().map(|sentence| Text::new(&sentence.text, tokenizer)).collect();
+            searched.par_iter().map(|sentence| Text::new(&sentence.text, config)).collect();
         let mut places = FxHashMap::<String, Vec<_>>::default();
         let mut positions = 0;
         for (at, sentence) in sentences.iter().enumerate() {
@@ -69,13 +76,15 @@ impl<'a> PaperIndex<'a> {
         let mild = Bm25Settings::new(1.2, 0.3)?;
         Ok(Self {
             reference,
-            tokenizer,
+            searched,
+            config,
             gram_vectors: Vectors::new(sentences.iter().map(Text::grams), |_| 1.0),
             terms: mild.index(sentences.iter().map(|text| &text.terms)),
             term_pairs: LazyBm25::new(Bm25Settings::default()),
             word_triples: LazyBm25::new(Bm25Settings::default()),
             numbers: LazyBm25::new(mild),
             first_uses: LazyBm25::new(Bm25Settings::new(1.2, 0.0)?),
+            sentence_weights: OnceCell::new(),
             term_vectors,
             weights,
             places,
@@ -105,7 +114,7 @@ impl<'a> PaperIndex<'a> {
     pub fn new_terms(&self) -> Vec<Vec<&str>> {
         let mut seen = FxHashSet::<&str>::default();
         let mut new_terms = Vec::new();
-        for (text, sentence) in self.sentences.iter().zip(&self.reference.sentences) {
+        for (text, sentence) in self.sentences.iter().zip(self.searched) {
             let new = distinct(text.terms.iter().map(String::as_str).filter(|term| !seen.contains(term)));
             if !matches!(sentence.section, Some(Section::Title | Section::Abstract)) {
                 seen.extend(&new);
@@ -113,6 +122,12 @@ impl<'a> PaperIndex<'a> {
             new_terms.push(new);
         }
         new_terms
+    }
+
+    /// The summed weights of each sentence's distinct terms.
+    pub fn sentence_weights(&self) -> &[f64] {
+        let sum = |text: &Text| self.weighed(&text.terms).into_iter().map(|(_, weight)| weight).sum();
+        self.sentence_weights.get_or_init(|| self.sentences.iter().map(sum).collect())
     }
 
     /// How often the paper has one of its terms.
@@ -145,4 +160,9 @@ impl<'a> PaperIndex<'a> {
         }
         longest
     }
+}
+
+pub(super) fn searched<'a>(reference: &'a Reference, config: &LinkerConfig) -> &'a [Sentence] {
+    let is_searched = |sentence: &Sentence| config.appendices || !sentence.in_appendix;
+    &reference.sentences[..reference.sentences.iter().rposition(is_searched).map_or(0, |last| last + 1)]
 }

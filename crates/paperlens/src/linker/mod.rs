@@ -3,6 +3,9 @@
 pub(crate) mod baseline;
 mod citing;
 mod config;
+pub(crate) mod data;
+#[cfg(feature = "encoder")]
+mod encoding;
 mod example;
 pub(crate) mod facets;
 mod features;
@@ -10,7 +13,9 @@ pub(crate) mod file;
 mod index;
 mod limits;
 mod matcher;
+pub(crate) mod meanings;
 mod pipeline;
+pub(crate) mod profiles;
 mod rarity;
 pub(crate) mod scores;
 mod setters;
@@ -23,5 +28,8 @@ mod train;
 mod vectors;
 
 pub use config::{LinkRule, LinkerConfig};
+pub use data::LinkerData;
+#[cfg(feature = "encoder")]
+pub use encoding::EncoderProgress;
 pub use pipeline::{Link, LinkedSentence, Linker};
 pub use summary::{Summary, SummarySentence};

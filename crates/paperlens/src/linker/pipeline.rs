@@ -10,6 +10,8 @@ use super::features::Features;
 use super::index::PaperIndex;
 use super::limits::check_size;
 use super::matcher::Matchers;
+use super::meanings::{Comparer, Meanings};
+use super::profiles::factors;
 use super::rarity::Rarity;
 use super::scores::{best_first, softmax};
 use super::support;
@@ -38,7 +40,13 @@ pub struct Linker {
     pub(super) rarity: Rarity,
     pub(super) matchers: Matchers,
     pub(super) ranker: DenseLogistic,
+    /// The ranker that weighs an encoder's features too, if it was trained with one.
+    pub(super) encoder_ranker: Option<DenseLogistic>,
     pub(super) facets: FacetModel,
+    pub(super) profiles: Vec<String>,
+    /// The chosen one among the profiles.
+    pub(super) profile: Option<usize>,
+    pub(super) comparer: Option<Comparer>,
 }
 
 /// What one citance cites.
@@ -95,7 +103,7 @@ impl Linker {
     pub fn link(&self, reference: &Reference, citances: &[impl AsRef<str>]) -> Result<Vec<Link>> {
         check_size(reference, citances.len())?;
         let paper = self.index(reference)?;
-        self.each_ranking(&paper, citances, |citance, shares| {
+        self.each_ranking(&paper, citances, None, |citance, shares| {
             self.choose(&paper, citance, &shares, &self.config.rule)
         })
     }
@@ -114,37 +122,58 @@ impl Linker {
     /// As [`link`](Self::link).
     pub fn rank(&self, reference: &Reference, citances: &[impl AsRef<str>]) -> Result<Vec<Vec<f64>>> {
         check_size(reference, citances.len())?;
-        self.rank_in(&self.index(reference)?, citances)
+        self.rank_in(&self.index(reference)?, citances, None)
     }
 
-    pub(crate) fn index<'a>(&self, reference: &'a Reference) -> Result<PaperIndex<'a>> {
-        PaperIndex::new(reference, self.config.tokenizer, |term| self.rarity.weight(term))
+    pub(crate) fn index<'a>(&'a self, reference: &'a Reference) -> Result<PaperIndex<'a>> {
+        PaperIndex::new(reference, &self.config, |term| self.rarity.weight(term))
     }
 
-    pub(crate) fn rank_in(&self, paper: &PaperIndex, citances: &[impl AsRef<str>]) -> Result<Vec<Vec<f64>>> {
-        self.each_ranking(paper, citances, |_, shares| shares)
+    pub(crate) fn rank_in(
+        &self,
+        paper: &PaperIndex,
+        citances: &[impl AsRef<str>],
+        meanings: Option<&Meanings>,
+    ) -> Result<Vec<Vec<f64>>> {
+        self.each_ranking(paper, citances, meanings, |_, mut shares| {
+            shares.resize(paper.reference.sentences.len(), 0.0);
+            shares
+        })
     }
 
-    /// What `keep` makes of each citance and its shares, which are worked out one citance at a time.
+    /// What `keep` makes of each citance and its shares, which are worked out one citance at a time. Without
+    /// `meanings`, they come from the linker's encoder if it has one.
     fn each_ranking<T>(
         &self,
         paper: &PaperIndex,
         citances: &[impl AsRef<str>],
+        meanings: Option<&Meanings>,
         keep: impl Fn(&str, Vec<f64>) -> T,
     ) -> Result<Vec<T>> {
         let citing = Citing::new(paper, citances)?;
+        let citances = Vec::from_iter(citances.iter().map(AsRef::as_ref));
+        let comparer = self.comparer.as_ref().filter(|_| meanings.is_none());
+        let own = comparer
+            .map(|Comparer(compare)| compare(&paper.reference.id, paper.searched, &citances))
+            .transpose()?;
+        let (ranker, meanings) = match (&self.encoder_ranker, meanings.or(own.as_ref())) {
+            (Some(ranker), Some(meanings)) => (ranker, Some(meanings)),
+            _ => (&self.ranker, None),
+        };
         let matches = self.matchers.scores(&citing);
-        let scores = self.features.rows(&citing, &matches, |row| self.ranker.score(row));
-        Ok(citances
-            .iter()
-            .zip(scores)
-            .map(|(citance, scores)| keep(citance.as_ref(), softmax(scores)))
-            .collect())
+        let factors = factors(self.profiles.len(), self.profile);
+        let scores = self.features.rows(&citing, &matches, &factors, meanings, |row| ranker.score(row));
+        Ok(citances.iter().zip(scores).map(|(citance, scores)| keep(citance, softmax(scores))).collect())
+    }
+
+    /// A link's [`support`](Link::support).
+    pub(crate) fn support(&self, paper: &PaperIndex, citance: &Text) -> f64 {
+        support::probability(support::coverage(paper, citance, |term| self.rarity.weight(term)))
     }
 
     pub(crate) fn choose(&self, paper: &PaperIndex, citance: &str, shares: &[f64], rule: &LinkRule) -> Link {
-        let text = Text::new(citance, self.config.tokenizer);
-        let support = support::probability(support::coverage(paper, &text, |term| self.rarity.weight(term)));
+        let text = Text::new(citance, &self.config);
+        let support = self.support(paper, &text);
         let doubt = if text.terms.is_empty() {
             Some(GUESS)
         } else {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use paper_corpus::scisumm::Topic;
-use paper_text::Tokenizer;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::LinkerConfig;
 use super::text::{Text, distinct};
 
 /// The weight of a term that every paper has.
@@ -20,14 +20,10 @@ pub(super) struct Rarity {
 }
 
 impl Rarity {
-    pub fn of(topics: &[&Topic], tokenizer: Tokenizer) -> Self {
+    pub fn of(topics: &[&Topic], config: &LinkerConfig) -> Self {
         let terms = |topic: &&Topic| {
             distinct(
-                topic
-                    .reference
-                    .sentences
-                    .iter()
-                    .flat_map(|sentence| Text::new(&sentence.text, tokenizer).terms),
+                topic.reference.sentences.iter().flat_map(|sentence| Text::new(&sentence.text, config).terms),
             )
         };
         let mut counts = BTreeMap::new();

@@ -50,6 +50,12 @@ impl LinkerConfig {
     pub fn with_tokenizer(self, tokenizer: Tokenizer) -> Self {
         Self { tokenizer, ..self }
     }
+
+    /// Sets [`appendices`](Self::appendices).
+    #[must_use]
+    pub fn with_appendices(self, appendices: bool) -> Self {
+        Self { appendices, ..self }
+    }
 }
 
 impl LinkRule {

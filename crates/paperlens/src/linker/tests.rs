@@ -1,6 +1,6 @@
 use paper_corpus::Section;
 use paper_corpus::scisumm::{Answer, Citance, Facet, Reference, Sentence, Topic};
-use paper_text::Tokenizer::{General, Papers};
+use paper_text::Tokenizer::General;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::{RngExt, SeedableRng};
@@ -23,6 +23,11 @@ fn built_in() -> &'static Linker {
     static LINKER: std::sync::LazyLock<Linker> =
         std::sync::LazyLock::new(|| Linker::built_in(&device()).unwrap());
     &LINKER
+}
+
+fn papers() -> &'static LinkerConfig {
+    static CONFIG: std::sync::LazyLock<LinkerConfig> = std::sync::LazyLock::new(LinkerConfig::default);
+    &CONFIG
 }
 
 fn reference(texts: &[impl AsRef<str>]) -> Reference {
@@ -56,9 +61,9 @@ fn quick() -> LinkerConfig {
 #[test]
 fn runs_of_terms_skip_function_words_and_stay_within_a_sentence() {
     let runs = |sentences: &[&str], citance| {
-        PaperIndex::new(&reference(sentences), Papers, |_| 1.0)
+        PaperIndex::new(&reference(sentences), papers(), |_| 1.0)
             .unwrap()
-            .longest_runs(&Text::new(citance, Papers).terms)
+            .longest_runs(&Text::new(citance, papers()).terms)
     };
     let sentences = ["red fox of the north runs", "fast north fox red", "owl"];
     assert_eq!(runs(&sentences, "A red fox, north, runs fast."), [4, 1, 0]);
@@ -67,15 +72,18 @@ fn runs_of_terms_skip_function_words_and_stay_within_a_sentence() {
 
 #[test]
 fn letter_grams_are_of_characters_in_any_script() {
-    assert_eq!(Vec::from_iter(Text::new("Red fox.", Papers).grams()), ["redf", "edfo", "dfox"]);
-    assert_eq!(Vec::from_iter(Text::new("潮汐 owl.", General).grams()), ["潮汐ow", "汐owl"]);
-    assert_eq!(Text::new("潮汐 owl.", Papers).grams().count(), 0);
+    assert_eq!(Vec::from_iter(Text::new("Red fox.", papers()).grams()), ["redf", "edfo", "dfox"]);
+    assert_eq!(
+        Vec::from_iter(Text::new("潮汐 owl.", &quick().with_tokenizer(General)).grams()),
+        ["潮汐ow", "汐owl"]
+    );
+    assert_eq!(Text::new("潮汐 owl.", papers()).grams().count(), 0);
 }
 
 #[test]
 fn a_training_paper_does_not_count_towards_its_own_rarity() {
     let topics = ["gull owl", "gull owl fox", "gull", "gull"].map(|text| Topic::new(reference(&[text]), []));
-    let [all, others] = [0, 1].map(|skipped| Rarity::of(&Vec::from_iter(&topics[skipped..]), Papers));
+    let [all, others] = [0, 1].map(|skipped| Rarity::of(&Vec::from_iter(&topics[skipped..]), papers()));
     assert_eq!(
         ["gull", "owl"].map(|term| all.held_out_weight(term)),
         ["gull", "owl"].map(|term| others.weight(term))
@@ -90,11 +98,11 @@ fn a_training_paper_does_not_count_towards_its_own_rarity() {
 #[test]
 fn only_the_four_features_of_other_citances_depend_on_them() {
     let reference = reference(&["gulls nest", "tides repeat", "owls hoot"]);
-    let paper = PaperIndex::new(&reference, Papers, |_| 1.0).unwrap();
+    let paper = PaperIndex::new(&reference, papers(), |_| 1.0).unwrap();
     let features = Features(FEATURES.entries.to_vec());
     let row = |citances: &[&str]| {
         let citing = Citing::new(&paper, citances).unwrap();
-        features.rows(&citing, &[Vec::new()], <[f64]>::to_vec).next().unwrap().remove(1)
+        features.rows(&citing, &[Vec::new()], &[], None, <[f64]>::to_vec).next().unwrap().remove(1)
     };
     let alone = row(&["tides repeat"]);
     let together = row(&["tides repeat", "tides repeat", "owls hoot"]);
@@ -111,8 +119,10 @@ fn only_the_four_features_of_other_citances_depend_on_them() {
 #[test]
 fn the_ranker_learns_from_networks_that_never_saw_the_topic() {
     let held_out = |topics: &[Topic]| {
-        let papers: Vec<_> =
-            topics.iter().map(|topic| PaperIndex::new(&topic.reference, Papers, |_| 1.0).unwrap()).collect();
+        let papers: Vec<_> = topics
+            .iter()
+            .map(|topic| PaperIndex::new(&topic.reference, papers(), |_| 1.0).unwrap())
+            .collect();
         let examples = topics.iter().zip(&papers).map(|(topic, paper)| Example::new(topic, paper).unwrap());
         let examples = Vec::from_iter(examples);
         Matchers::train(&examples, quick().matchpyramid.as_ref(), &quick(), &device(), &mut drop).unwrap().1
@@ -209,6 +219,70 @@ fn a_summary_says_nothing_twice_and_cuts_only_as_a_last_resort() {
     assert_eq!((summary.matches("sine").count(), summary.matches("Gulls").count()), (1, 1));
     let summary = built_in().summarize(&reference(&["tide ".repeat(900)]), &["tide"]).unwrap();
     assert_eq!(summary.to_string(), ["tide"; 250].join(" "));
+}
+
+#[test]
+fn coverage_is_as_worked_by_hand() {
+    let reference = reference(&["gulls nest, gulls sleep", "gulls fish", "owls hoot"]);
+    let paper = PaperIndex::new(&reference, papers(), |_| 1.0).unwrap();
+    let citance = "gulls nest on piers";
+    // Three terms and the 1 weigh 4. "Gull" is used three times, and "nest" once.
+    let expected = [(3.0 / 4.0 + 1.0 / 2.0) / 4.0, 2.0 / 4.0, 4.0_f64.ln()];
+    assert_eq!(support::coverage(&paper, &Text::new(citance, papers()), |_| 1.0), expected);
+
+    let features =
+        Features(FEATURES.choose(&["citance-covered", "sentence-covered"].map(String::from)).unwrap());
+    let citing = Citing::new(&paper, &[citance]).unwrap();
+    let rows = features.rows(&citing, &[Vec::new()], &[], None, <[f64]>::to_vec).next().unwrap();
+    let gull = (4.0_f64 / 2.5).ln();
+    let nest = (4.0_f64 / 1.5).ln();
+    let total = 3.0 + gull + nest;
+    assert_eq!(rows, [[(gull + nest) / total, 2.0 / 4.0], [gull / total, 1.0 / 3.0], [0.0, 0.0]]);
+}
+
+/// Citances that say nothing of use, and that cite the sentence `sid` whatever it says.
+fn always_citing(sid: u32) -> Vec<Topic> {
+    let blind = |topic: Topic| {
+        let answer = Answer::new([sid], [Facet::Method]);
+        Topic::new(
+            topic.reference,
+            (1..=8).map(|number| Citance::new(number, "penguins").with_answer(answer.clone())),
+        )
+    };
+    topics().into_iter().map(blind).collect()
+}
+
+#[test]
+fn a_profile_has_its_corpus_s_priors_and_the_neutral_linker_neither() {
+    let early = always_citing(1);
+    let late = always_citing(30);
+    let train = |data: LinkerData| {
+        Linker::train_on(&data, &quick().with_features(["bm25", "place-in-paper"]), &device(), |_| {})
+    };
+    let linker =
+        train(LinkerData::default().with_corpus("early", &early).with_corpus("late", &late)).unwrap();
+    let first_to_last = |profile| {
+        let linker = linker.clone().with_profile(profile).unwrap();
+        let shares = linker.rank(&topic(9).reference, &["penguins"]).unwrap().remove(0);
+        shares[0] / shares[29]
+    };
+    assert!(first_to_last("early") > 3.0 && first_to_last("late") < 1.0 / 3.0);
+    assert!((first_to_last("neutral") - 1.0).abs() < 1e-3);
+
+    let cases = [
+        (linker.with_profile("law").unwrap_err(), "only neutral, early, late"),
+        (
+            train(LinkerData::default().with_corpus("a", &early).with_corpus("a", &late)).unwrap_err(),
+            "`a` twice",
+        ),
+        (
+            train(LinkerData::default().with_corpus("a", &early).with_corpus("b", &late[..0])).unwrap_err(),
+            "of `b` have no",
+        ),
+    ];
+    for (error, expected) in cases {
+        assert!(error.to_string().contains(expected), "{error}");
+    }
 }
 
 fn text(least: usize) -> impl Strategy<Value = String> {

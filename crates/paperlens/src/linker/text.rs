@@ -1,14 +1,18 @@
 //! A sentence or a citance, in the forms that are compared.
 
+use std::borrow::Cow;
+
 use paper_corpus::scisumm::{Topic, terms_by, with_placeholders};
-use paper_text::Tokenizer;
+use paper_text::prose::normalise_as_first_release;
+
+use super::LinkerConfig;
 
 /// What is read of one sentence or citance. It bounds the work on text that was never split into sentences.
 const MAX_BYTES: usize = 4000;
 const GRAM_LETTERS: usize = 4;
 
 #[derive(Clone)]
-pub(super) struct Text {
+pub(crate) struct Text {
     /// Every token, with placeholders for citations and the like.
     pub words: Vec<String>,
     /// The stems of the content words.
@@ -19,8 +23,13 @@ pub(super) struct Text {
 }
 
 impl Text {
-    pub fn new(text: &str, tokenizer: Tokenizer) -> Self {
-        let text = with_placeholders(&text[..text.floor_char_boundary(MAX_BYTES)]);
+    pub fn new(text: &str, config: &LinkerConfig) -> Self {
+        let tokenizer = config.tokenizer;
+        let text = if config.later_placeholders {
+            as_read(text)
+        } else {
+            normalise_as_first_release(start_of(text))
+        };
         let terms = terms_by(&text, tokenizer);
         let words = tokenizer.tokens(&text).map(|token| token.text.into_owned()).collect();
         Self { words, letters: terms.concat(), terms, has_percent: text.contains('%') }
@@ -48,6 +57,15 @@ impl Text {
             .iter()
             .filter(|term| term.len() > 1 && term.contains(|letter: char| letter.is_ascii_digit()))
     }
+}
+
+/// The part of a sentence or a citance that is compared, with placeholders for citations and the like.
+pub(super) fn as_read(text: &str) -> Cow<'_, str> {
+    with_placeholders(start_of(text))
+}
+
+fn start_of(text: &str) -> &str {
+    &text[..text.floor_char_boundary(MAX_BYTES)]
 }
 
 pub(crate) fn texts(topic: &Topic) -> Vec<&str> {

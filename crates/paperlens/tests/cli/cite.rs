@@ -20,13 +20,13 @@ fn write(path: PathBuf, text: &str) {
 }
 
 /// The exit status, standard output and standard error of `paperlens cite`.
-fn cite(folder: &Path, arguments: &[&str]) -> (i32, String, String) {
+pub(super) fn cite(folder: &Path, arguments: &[&str]) -> (i32, String, String) {
     let output = paperlens().current_dir(folder).arg("cite").args(arguments).output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     (output.status.code().unwrap(), out, err)
 }
 
-fn lines_of_json(folder: &Path, arguments: &[&str]) -> Vec<Value> {
+pub(super) fn lines_of_json(folder: &Path, arguments: &[&str]) -> Vec<Value> {
     let (status, out, err) = cite(folder, &[arguments, &["--json"]].concat());
     assert_eq!(status, 0, "{err}");
     out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -34,7 +34,7 @@ fn lines_of_json(folder: &Path, arguments: &[&str]) -> Vec<Value> {
 
 /// Five topics to train on and six to test, laid out as the corpus's repository under `corpus`. Each has 30
 /// sentences of nonsense, and 8 citances that repeat half of one.
-fn corpus() -> tempfile::TempDir {
+pub(super) fn corpus() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path().join("corpus/data");
     for id in 0..11 {

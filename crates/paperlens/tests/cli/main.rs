@@ -8,6 +8,7 @@ mod evaluate;
 mod fetch;
 mod html;
 mod limits;
+mod linker;
 mod outputs;
 mod planted;
 mod rate;

@@ -68,6 +68,11 @@ pub fn read_run(folder: impl AsRef<Path>, gold: &[Sheet]) -> Result<Repaired<Vec
     Log::around(|log| sheets(folder.as_ref(), topic, log))
 }
 
+/// Whether `folder` has the part `test-topics`, as a corpus other than CL-SciSumm does, or is that part.
+pub fn is_other_corpus(folder: impl AsRef<Path>) -> bool {
+    within(folder.as_ref(), TEST).ends_with(OTHER_TEST)
+}
+
 fn sheets(folder: &Path, topic: impl Fn(&Path) -> Option<String>, log: &mut Log) -> Result<Vec<Sheet>> {
     let folder = within(folder, &["Task1"]);
     let mut sheets = Vec::new();

@@ -36,7 +36,7 @@ mod xml;
 pub use citances::{read_citances, read_citances_bytes};
 pub use facet::Facet;
 pub(super) use folders::{OTHER_GOLD, OTHER_TEST, OTHER_TRAINING};
-pub use folders::{read_gold, read_run, read_test, read_training};
+pub use folders::{is_other_corpus, read_gold, read_run, read_test, read_training};
 pub use pairs::{Negatives, pairs};
 pub use reference::Reference;
 pub(crate) use reference::is_for_reader;

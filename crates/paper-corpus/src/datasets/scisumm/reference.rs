@@ -27,16 +27,14 @@ impl Reference {
         Self { id: id.into(), sentences: sentences.into_iter().collect() }
     }
 
-    /// Reads CL-SciSumm's reference XML, or any one paper that [`Reader`] reads.
+    /// Reads CL-SciSumm's reference XML, or any one paper that [`Reader`] reads, with its appendices.
     ///
     /// # Errors
     /// If it cannot be read, or has no sentences.
     pub fn read(path: impl AsRef<Path>) -> Result<Repaired<Self>> {
         let path = path.as_ref();
         if is_for_reader(path) {
-            return Log::around(|log| {
-                Self::of_segmented(path, Reader::default().without_labels().read_paper(path)?, log)
-            });
+            return Log::around(|log| Self::of_segmented(path, reader().read_paper(path)?, log));
         }
         Self::read_bytes(shown(path), &read_bytes(path)?)
     }
@@ -51,7 +49,7 @@ impl Reference {
             if xml::is_reference(bytes) {
                 Self::of_xml(path, bytes, log)
             } else {
-                Self::of_segmented(path, Reader::default().without_labels().read_bytes(path, bytes)?, log)
+                Self::of_segmented(path, reader().read_bytes(path, bytes)?, log)
             }
         })
     }
@@ -68,8 +66,8 @@ impl Reference {
     }
 
     fn of_segmented(path: &Path, segmented: Segmented, log: &mut Log) -> Result<Self> {
-        segmented.warnings.into_iter().for_each(|warning| log.note(Place::file(path), warning));
-        Self::from(&segmented.paper).not_empty(path)
+        segmented.warnings.iter().for_each(|warning| log.note(Place::file(path), warning.clone()));
+        Self::from(&segmented).not_empty(path)
     }
 
     fn not_empty(self, path: &Path) -> Result<Self> {
@@ -85,6 +83,10 @@ pub(crate) fn is_for_reader(path: &Path) -> bool {
     shown(path) == path && (path.is_dir() || (path.is_file() && !starts_as_xml(path)))
 }
 
+fn reader() -> Reader {
+    Reader::default().without_labels().with_full_text()
+}
+
 fn starts_as_xml(path: &Path) -> bool {
     Stream::open(path)
         .is_ok_and(|stream| xml::is_reference(&stream.head[..stream.head.len().min(HEAD_BYTES)]))
@@ -96,5 +98,18 @@ impl From<&Paper> for Reference {
         let of = |section| paper.section(section).iter().map(move |text| (section, text));
         let numbered = (0..).zip(of(Section::Title)).chain((1..).zip(Section::BODY.into_iter().flat_map(of)));
         Self::new(&paper.id, numbered.map(|(sid, (section, text))| Sentence::new(sid, text, section)))
+    }
+}
+
+/// The paper's sentences, and after them those of the appendices if it has its [`FullText`](crate::FullText).
+impl From<&Segmented> for Reference {
+    fn from(segmented: &Segmented) -> Self {
+        let mut reference = Self::from(&segmented.paper);
+        let next = reference.sentences.last().map_or(1, |last| last.sid + 1);
+        let appendices = segmented.full_text.iter().flat_map(|text| text.appendices());
+        reference
+            .sentences
+            .extend((next..).zip(appendices).map(|(sid, one)| Sentence::of_appendix(sid, &one.text)));
+        reference
     }
 }

@@ -12,11 +12,18 @@ pub struct Sentence {
     pub text: String,
     /// `None` under a heading that no section holds, such as the acknowledgements.
     pub section: Option<Section>,
+    /// Whether it stands in an appendix. Those sentences come last, and have no section.
+    pub in_appendix: bool,
 }
 
 impl Sentence {
     /// A sentence of this section.
     pub fn new(sid: u32, text: impl Into<String>, section: impl Into<Option<Section>>) -> Self {
-        Self { sid, text: text.into(), section: section.into() }
+        Self { sid, text: text.into(), section: section.into(), in_appendix: false }
+    }
+
+    /// A sentence of an appendix.
+    pub fn of_appendix(sid: u32, text: impl Into<String>) -> Self {
+        Self { in_appendix: true, ..Self::new(sid, text, None) }
     }
 }

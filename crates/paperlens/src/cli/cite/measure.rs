@@ -1,24 +1,20 @@
-//! `paperlens cite score`, `paperlens cite rouge` and `paperlens cite validate`
+//! `paperlens cite score` and `paperlens cite rouge`
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use paper_corpus::ROUNDS;
 use paper_corpus::scisumm::{self, Counts, Mode, TaskScores};
 use serde_json::json;
 
 use super::linker_options::LinkerOptions;
-use crate::cli::console::{self, Meter, Outcome};
+use crate::cli::console::{self, Outcome};
 use crate::cli::log::Log;
-use crate::cli::options::DeviceOption;
-use crate::cli::runs::show;
 use crate::experiment::citations::interval::micro_f1;
 use crate::experiment::citations::summaries::{SummaryRow, score_summaries};
-use crate::experiment::citations::validation::{LinkRow, cross_validate};
 use crate::table::Grid;
 
-const DIFFERENCE: &str = "minus the linker's";
-const INTERVALS: &str = "Intervals are 95%, from a bootstrap over topics.";
+pub(super) const DIFFERENCE: &str = "minus the linker's";
+pub(super) const INTERVALS: &str = "Intervals are 95%, from a bootstrap over topics.";
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct ScoreArguments {
@@ -46,18 +42,6 @@ pub(in crate::cli) struct RougeArguments {
     json: bool,
     #[command(flatten)]
     linker: LinkerOptions,
-}
-
-#[derive(clap::Args)]
-pub(in crate::cli) struct ValidateArguments {
-    /// The folder that `data fetch scisumm` wrote, or a clone of the corpus
-    #[arg(long, value_name = "DIR")]
-    data: PathBuf,
-    /// Print the result as one line of JSON
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    device: DeviceOption,
 }
 
 pub(super) fn score(arguments: ScoreArguments) -> Outcome {
@@ -122,8 +106,8 @@ fn task_json(task: &TaskScores) -> serde_json::Value {
 
 pub(super) fn rouge(RougeArguments { data, json, linker }: RougeArguments) -> Outcome {
     let mut log = Log::default();
-    let topics = log.repaired(scisumm::read_test(data))?;
-    let rows = score_summaries(&topics, &linker.load()?)?;
+    let topics = log.repaired(scisumm::read_test(&data))?;
+    let rows = score_summaries(&topics, &linker.load_for(&data)?)?;
     if json {
         console::print_json(&json!({ "summaries": rows, "warnings": log.warnings() }))?;
     } else {
@@ -133,40 +117,7 @@ pub(super) fn rouge(RougeArguments { data, json, linker }: RougeArguments) -> Ou
     Ok(ExitCode::SUCCESS)
 }
 
-pub(super) fn validate(ValidateArguments { data, json, device }: ValidateArguments) -> Outcome {
-    let mut log = Log::default();
-    let topics = log.repaired(scisumm::read_training(data))?;
-    let device = device.device.open()?;
-    let meter = Meter::new("work done");
-    let rows = cross_validate(&topics, &device, |event| show(&meter, event))?;
-    drop(meter);
-    let Some((links, summaries)) = rows else { return Ok(ExitCode::FAILURE) };
-    if json {
-        let row_json = |row: &LinkRow| {
-            let [task1a, task1b] =
-                [0, 1].map(|task| json!({ "f1": row.f1[task], "difference": row.difference[task] }));
-            json!({ "system": row.system, "task1a": task1a, "task1b": task1b })
-        };
-        console::print_json(
-            &json!({ "links": Vec::from_iter(links.iter().map(row_json)), "summaries": summaries, "warnings": log.warnings() }),
-        )?;
-        return Ok(ExitCode::SUCCESS);
-    }
-    let line = |LinkRow { system, f1, difference }| {
-        let figures = [f1[0], difference[0], f1[1], difference[1]].map(|figure| figure.to_string());
-        [system].into_iter().chain(figures).collect()
-    };
-    let heads = ["Official micro F1", "1A", DIFFERENCE, "1B", DIFFERENCE];
-    console::print_lines(Grid::new(&heads, links.into_iter().map(line)))?;
-    if !summaries.is_empty() {
-        console::print("")?;
-        console::print_lines(summary_grid(&summaries))?;
-    }
-    console::print(format_args!("{} topics in {ROUNDS} folds. {INTERVALS}", topics.len()))?;
-    Ok(ExitCode::SUCCESS)
-}
-
-fn summary_grid(rows: &[SummaryRow]) -> Grid {
+pub(super) fn summary_grid(rows: &[SummaryRow]) -> Grid {
     let line = |&SummaryRow { system, precision, recall, f1, difference }| {
         vec![
             system.to_owned(),

@@ -1,9 +1,14 @@
 //! `paperlens cite`
 
+#[cfg_attr(not(feature = "encoder"), path = "no_encoder_option.rs")]
+mod encoder_option;
+mod evaluate;
 mod link;
 mod linker_options;
 mod measure;
 mod task;
+mod training_options;
+mod validate;
 
 use super::console::Outcome;
 
@@ -13,7 +18,7 @@ pub(super) enum Command {
     Link(link::LinkArguments),
     /// Summarise a paper from what its citances refer to
     Summarize(link::SummarizeArguments),
-    /// Train a linker on CL-SciSumm's training topics
+    /// Train a linker on the training topics of one corpus or several
     Train(task::TrainArguments),
     /// Write a submission file for each of CL-SciSumm's test topics
     Run(task::RunArguments),
@@ -21,8 +26,10 @@ pub(super) enum Command {
     Score(measure::ScoreArguments),
     /// Score the summaries of CL-SciSumm's test topics against the human ones
     Rouge(measure::RougeArguments),
+    /// Score the best two sentences and the support on a corpus's test topics, beside baselines
+    Evaluate(evaluate::EvaluateArguments),
     /// Cross-validate the linker and its ablations over the training topics
-    Validate(measure::ValidateArguments),
+    Validate(validate::ValidateArguments),
 }
 
 pub(super) fn run(command: Command) -> Outcome {
@@ -33,6 +40,7 @@ pub(super) fn run(command: Command) -> Outcome {
         Command::Run(arguments) => task::run(arguments),
         Command::Score(arguments) => measure::score(arguments),
         Command::Rouge(arguments) => measure::rouge(arguments),
-        Command::Validate(arguments) => measure::validate(arguments),
+        Command::Evaluate(arguments) => evaluate::evaluate(arguments),
+        Command::Validate(arguments) => validate::validate(arguments),
     }
 }

@@ -7,22 +7,19 @@ use paper_corpus::Claim;
 use paper_corpus::scisumm::{self, Sheet};
 
 use super::linker_options::LinkerOptions;
+use super::training_options::TrainingOptions;
+use crate::Linker;
 use crate::cli::console::{self, Meter, Outcome};
 use crate::cli::destination::{Kind, check_folder, claim, output_path, refusal};
 use crate::cli::log::Log;
-use crate::cli::options::DeviceOption;
-use crate::{Linker, LinkerConfig};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct TrainArguments {
-    /// The folder that `data fetch scisumm` wrote, or a clone of the corpus
-    #[arg(long, value_name = "DIR")]
-    data: PathBuf,
     /// The model file to write; - is standard output
     #[arg(long, value_name = "FILE", value_parser = output_path())]
     out: PathBuf,
     #[command(flatten)]
-    device: DeviceOption,
+    training: TrainingOptions,
 }
 
 #[derive(clap::Args)]
@@ -37,17 +34,20 @@ pub(in crate::cli) struct RunArguments {
     linker: LinkerOptions,
 }
 
-pub(super) fn train(TrainArguments { data, out, device }: TrainArguments) -> Outcome {
+pub(super) fn train(TrainArguments { out, training }: TrainArguments) -> Outcome {
     let claim = claim("--out", &out, Kind::Linker, &[])?;
-    let device = device.device.open()?;
-    let topics = Log::default().repaired(scisumm::read_training(data))?;
-    let meter = Meter::new("step");
-    let linker = Linker::train(&topics, &LinkerConfig::default(), &device, |progress| {
+    let device = training.device.device.open()?;
+    let corpora = training.read(&mut Log::default())?;
+    let data = training.data(&corpora, &device)?;
+    let mut meter = None;
+    let linker = Linker::train_on(&data, &training.config(), &device, |progress| {
+        let meter = meter.get_or_insert_with(|| Meter::new("step"));
         meter.update(progress.step, progress.steps, format_args!("(loss {:.3})", progress.loss));
     })?;
     drop(meter);
     claim.confirm()?;
     linker.save(&out)?;
+    let topics = Vec::from_iter(corpora.iter().flatten());
     let citances: usize = topics.iter().map(|topic| topic.citances.len()).sum();
     let learned = format!("{} topics with {citances} citances", topics.len());
     console::print(format_args!("Saved a linker trained on {learned} to {}.", out.display()))?;
@@ -65,13 +65,13 @@ pub(super) fn run(RunArguments { data, out, linker }: RunArguments) -> Outcome {
         .into());
     }
     let _claim = Claim::of(&out)?;
-    let topics = Log::default().repaired(scisumm::read_test(data))?;
+    let topics = Log::default().repaired(scisumm::read_test(&data))?;
     let files = Vec::from_iter(topics.iter().map(|topic| out.join(format!("{}.csv", topic.reference.id))));
     if let Some(other) = files.iter().find(|file| file.is_file() && !is_submission(file)) {
         let cause = "that would replace a file that is not from `paperlens cite run`; name another folder, or delete it first";
         return Err(refusal("--out", other, cause).into());
     }
-    let linker = linker.load()?;
+    let linker = linker.load_for(&data)?;
     for (topic, file) in topics.iter().zip(files) {
         Sheet::new(topic, linker.answers(topic)?).write(file)?;
     }
@@ -88,7 +88,10 @@ pub(super) fn run(RunArguments { data, out, linker }: RunArguments) -> Outcome {
 fn is_read_by_the_task(folder: &Path) -> bool {
     let Ok(folder) = folder.canonicalize() else { return false };
     let is_annotation = folder.ends_with("annotation") && folder.with_file_name("Reference_XML").is_dir();
-    is_annotation || folder.ends_with("Test-Set-2018-Gold") || folder.ends_with("Test-Set-2018-Gold/Task1")
+    is_annotation
+        || ["Test-Set-2018-Gold", "Test-Set-2018-Gold/Task1", "test-gold"]
+            .iter()
+            .any(|gold| folder.ends_with(gold))
 }
 
 /// Whether the file is empty or as [`Sheet::write`] leaves it: every row is answered, and has 0 for the two offsets

@@ -15,6 +15,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "cli")]
+pub(crate) mod best_two;
 mod data;
 mod decisions;
 mod design;
@@ -24,6 +26,8 @@ mod report;
 mod runs;
 #[cfg(feature = "cli")]
 pub(crate) mod summaries;
+#[cfg(feature = "cli")]
+pub(crate) mod support;
 mod synthetic;
 mod systems;
 #[cfg(test)]

@@ -96,7 +96,7 @@ impl<'a> Workshop<'a> {
             }),
             System::Bm25 => self.answer_topics(|topic| Ok(bm25_answers(topic))),
             System::Linker { .. } => {
-                let linker = Linker::built_in(self.device)?;
+                let linker = Linker::built_in(self.device)?.for_scisumm()?;
                 self.answer_topics(|topic| linker.answers(topic))
             }
         }

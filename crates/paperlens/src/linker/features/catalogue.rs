@@ -57,6 +57,8 @@ pub(in crate::linker) const FEATURES: Catalogue<Feature> = Catalogue {
         ("like-title", Feature::Sentence(sentence::like_title)),
         ("centrality", Feature::Sentence(sentence::centrality)),
         ("introduces-terms", Feature::Sentence(sentence::introduces_terms)),
+        ("citance-covered", Feature::Pair(pair::citance_covered)),
+        ("sentence-covered", Feature::Pair(pair::sentence_covered)),
     ],
     first: 37,
 };

@@ -92,7 +92,7 @@ pub(super) fn likeness_around(case: &Case) -> Vec<f64> {
 pub(super) fn likeness_in_overview(case: &Case) -> Vec<f64> {
     let is_overview =
         |sentence: &Sentence| matches!(sentence.section, Some(Abstract | Introduction | Conclusion));
-    case.each(|at| case.query.likeness[at] * f64::from(is_overview(&case.paper.reference.sentences[at])))
+    case.each(|at| case.query.likeness[at] * f64::from(is_overview(&case.paper.searched[at])))
 }
 
 /// The citance speaks of results, and the sentence has a percentage or a decimal number.
@@ -120,4 +120,27 @@ pub(super) fn likeness_by_popularity(case: &Case) -> Vec<f64> {
 
 pub(super) fn echo(case: &Case) -> Vec<f64> {
     case.citing.echo(case.query)
+}
+
+/// The share of the citance's weight that the sentence holds. A term weighs more the fewer sentences have it.
+pub(super) fn citance_covered(case: &Case) -> Vec<f64> {
+    let mut held = case.each(|_| 0.0);
+    // The 3 keeps a citance that shares little with the paper from seeming well covered.
+    let mut total = 3.0;
+    for (term, rarity) in case.paper.weighed(&case.query.text.terms) {
+        let holders = distinct(case.paper.holders(term));
+        let weight = rarity * ((held.len() as f64 + 1.0) / (holders.len() as f64 + 0.5)).ln();
+        total += weight;
+        holders.into_iter().for_each(|at| held[at] += weight);
+    }
+    held.into_iter().map(|weight| weight / total).collect()
+}
+
+/// The share of the sentence's weight that the citance holds.
+pub(super) fn sentence_covered(case: &Case) -> Vec<f64> {
+    let mut held = case.each(|_| 0.0);
+    for (term, rarity) in case.paper.weighed(&case.query.text.terms) {
+        distinct(case.paper.holders(term)).into_iter().for_each(|at| held[at] += rarity);
+    }
+    held.into_iter().zip(case.paper.sentence_weights()).map(|(held, own)| held / (own + 1.0)).collect()
 }

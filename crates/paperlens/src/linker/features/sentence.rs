@@ -8,8 +8,8 @@ use crate::linker::text::Text;
 /// Past this many words, a "sentence" is probably a table.
 const LONG_WORDS: f64 = 45.0;
 
-fn is_in(paper: &PaperIndex, section: Option<Section>) -> Vec<f64> {
-    paper.reference.sentences.iter().map(|sentence| (sentence.section == section).into()).collect()
+fn is_in(paper: &PaperIndex, section: Section) -> Vec<f64> {
+    paper.searched.iter().map(|sentence| (sentence.section == Some(section)).into()).collect()
 }
 
 fn each(paper: &PaperIndex, value: impl Fn(&Text) -> f64) -> Vec<f64> {
@@ -17,19 +17,24 @@ fn each(paper: &PaperIndex, value: impl Fn(&Text) -> f64) -> Vec<f64> {
 }
 
 pub(super) fn in_title(paper: &PaperIndex) -> Vec<f64> {
-    is_in(paper, Some(Section::Title))
+    is_in(paper, Section::Title)
 }
 
 pub(super) fn in_abstract(paper: &PaperIndex) -> Vec<f64> {
-    is_in(paper, Some(Section::Abstract))
+    is_in(paper, Section::Abstract)
 }
 
 pub(super) fn in_conclusion(paper: &PaperIndex) -> Vec<f64> {
-    is_in(paper, Some(Section::Conclusion))
+    is_in(paper, Section::Conclusion)
 }
 
+/// Acknowledgements and the like. An appendix counts as the body does, since no training paper has one.
 pub(super) fn outside_sections(paper: &PaperIndex) -> Vec<f64> {
-    is_in(paper, None)
+    paper
+        .searched
+        .iter()
+        .map(|sentence| (sentence.section.is_none() && !sentence.in_appendix).into())
+        .collect()
 }
 
 pub(super) fn place_in_paper(paper: &PaperIndex) -> Vec<f64> {
@@ -38,7 +43,7 @@ pub(super) fn place_in_paper(paper: &PaperIndex) -> Vec<f64> {
 }
 
 pub(super) fn place_in_section(paper: &PaperIndex) -> Vec<f64> {
-    let sections = paper.reference.sentences.chunk_by(|a, b| a.section == b.section);
+    let sections = paper.searched.chunk_by(|a, b| a.section == b.section);
     sections.flat_map(|section| 0..section.len()).map(|at| (at as f64).ln_1p()).collect()
 }
 
@@ -57,7 +62,7 @@ pub(super) fn share_of_letters(paper: &PaperIndex) -> Vec<f64> {
         let letters = characters().filter(|&letter| letter.is_alphabetic() || letter == ' ').count();
         letters as f64 / characters().count().max(1) as f64
     };
-    paper.reference.sentences.iter().map(|sentence| share(&sentence.text)).collect()
+    paper.searched.iter().map(|sentence| share(&sentence.text)).collect()
 }
 
 pub(super) fn first_person(paper: &PaperIndex) -> Vec<f64> {
@@ -81,7 +86,7 @@ pub(super) fn gives_example(paper: &PaperIndex) -> Vec<f64> {
 
 /// Zero for the title itself.
 pub(super) fn like_title(paper: &PaperIndex) -> Vec<f64> {
-    let is_title = |at: usize| paper.reference.sentences[at].section == Some(Section::Title);
+    let is_title = |at: usize| paper.searched[at].section == Some(Section::Title);
     let title = paper.sentences.iter().enumerate().filter(|&(at, _)| is_title(at));
     let cosines = paper.term_vectors.cosines(title.flat_map(|(_, text)| &text.terms));
     cosines.into_iter().enumerate().map(|(at, cosine)| if is_title(at) { 0.0 } else { cosine }).collect()
