@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod checking;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod digest;
@@ -15,6 +16,7 @@ mod store;
 mod table;
 
 pub use burn::tensor::Device;
+pub use checking::{CheckedCitation, Evidence};
 pub use error::{Error, Result};
 #[cfg(feature = "encoder")]
 pub use linker::EncoderProgress;
@@ -23,6 +25,7 @@ pub use linker::{
 };
 pub use matchpyramid::MatchPyramidConfig;
 pub use mhcnn::{Cut, FlatConfig, FlatKind, MhcnnConfig, PoolingKind};
+pub use paper_corpus::citing::{CitedPaper, CitingPaper, Shelf};
 pub use paper_corpus::scisumm::{Facet, Reference};
 pub use paper_corpus::{Corpus, Paper, Reader, Section, Split};
 pub use paper_text::Tokenizer;

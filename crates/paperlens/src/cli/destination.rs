@@ -16,6 +16,7 @@ pub(super) enum Kind {
     Rater,
     Linker,
     Page,
+    CitationPage,
 }
 
 /// Reads an output's name. Written to by name, standard output would be replaced if it is a file.
@@ -57,7 +58,7 @@ pub(super) fn claim(option: &str, out: &Path, kind: Kind, inputs: &[&PathBuf]) -
     let claim = Claim::of(out)?;
     let refuse = |cause: &str| Err(refusal(option, out, cause).into());
     if is_standard_stream(out) {
-        if io::stdout().is_terminal() && !matches!(kind, Kind::Page) {
+        if io::stdout().is_terminal() && !matches!(kind, Kind::Page | Kind::CitationPage) {
             return refuse("a model is not written to a terminal; redirect it");
         }
     } else if let Some(old) = ordinary_file(out) {
@@ -108,6 +109,7 @@ impl Kind {
             Self::Rater => "a model from `paperlens train`",
             Self::Linker => "a model from `paperlens cite train`",
             Self::Page => "a web page from `paperlens rate`",
+            Self::CitationPage => "a web page from `paperlens cite check`",
         }
     }
 
@@ -119,6 +121,7 @@ impl Kind {
         let task = match self {
             _ if start.is_empty() => return Ok(true),
             Self::Page => return Ok(has(&start, "<title>Paperlens ratings</title>")),
+            Self::CitationPage => return Ok(has(&start, "<title>Paperlens citation check</title>")),
             Self::Rater => "rating",
             Self::Linker => "citation linking",
         };

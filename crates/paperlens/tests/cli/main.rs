@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod check;
+mod checking;
 mod cite;
 mod convert;
 mod evaluate;

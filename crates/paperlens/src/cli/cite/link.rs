@@ -26,6 +26,12 @@ pub(in crate::cli) struct LinkArguments {
     /// Citances: one on each line, a CSV or TSV table, or a CL-SciSumm annotation file
     #[arg(long, value_name = "FILE", group = "source")]
     citances: Option<PathBuf>,
+    /// A paper that cites it, whose citances are found through its bibliography
+    #[arg(long, value_name = "PAPER", group = "source")]
+    from: Option<PathBuf>,
+    /// With --from, the entry's key as `cite list` shows it [default: the entry with the paper's DOI, arXiv id or title]
+    #[arg(long, conflicts_with_all = ["citance", "citances"])]
+    key: Option<String>,
     /// Print one line of JSON for each citance
     #[arg(long)]
     json: bool,
@@ -99,7 +105,11 @@ impl Inputs {
     }
 }
 
-pub(super) fn link(LinkArguments { reference, citance, citances, json, linker }: LinkArguments) -> Outcome {
+pub(super) fn link(arguments: LinkArguments) -> Outcome {
+    let LinkArguments { reference, citance, citances, from, key, json, linker } = arguments;
+    if let Some(from) = from {
+        return super::from::link(&reference, &from, key.as_deref(), json, &linker);
+    }
     let inputs = Inputs::read(&reference, citances.as_ref(), citance, &linker, &mut Log::default())?;
     for (index, link) in inputs.linker.link(&inputs.reference, &inputs.citances)?.iter_mut().enumerate() {
         if json {

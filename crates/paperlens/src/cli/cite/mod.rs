@@ -1,10 +1,13 @@
 //! `paperlens cite`
 
+mod check;
 #[cfg_attr(not(feature = "encoder"), path = "no_encoder_option.rs")]
 mod encoder_option;
 mod evaluate;
+mod from;
 mod link;
 mod linker_options;
+mod list;
 mod measure;
 mod task;
 mod training_options;
@@ -14,6 +17,10 @@ use super::console::Outcome;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
+    /// List a paper's bibliography, each entry with the sentences that cite it
+    List(list::Arguments),
+    /// Go through a paper's citations, and find the passage behind each in the papers that you have
+    Check(check::Arguments),
     /// Find the sentences of a paper that citances refer to
     Link(link::LinkArguments),
     /// Summarise a paper from what its citances refer to
@@ -34,6 +41,8 @@ pub(super) enum Command {
 
 pub(super) fn run(command: Command) -> Outcome {
     match command {
+        Command::List(arguments) => list::run(arguments),
+        Command::Check(arguments) => check::run(arguments),
         Command::Link(arguments) => link::link(arguments),
         Command::Summarize(arguments) => link::summarize(arguments),
         Command::Train(arguments) => task::train(arguments),
