@@ -8,6 +8,7 @@ use super::matching::Identity;
 use crate::datasets::repair::read_bytes;
 use crate::read::stream::shown;
 use crate::scisumm::{self, Reference, Sentence};
+use crate::segment::bibliography::is_about_bibliography;
 use crate::{Error, Place, Result, Section, Segmented};
 
 /// A [`Reference`] that also knows where each of its sentences stands, and what the paper is called.
@@ -95,8 +96,7 @@ impl CitedPaper {
             Some(section) => Sentence::new(sid, &excerpt.text, section),
             None => Sentence::of_appendix(sid, &excerpt.text),
         });
-        // Its own bibliography is not searched.
-        warnings.retain(|warning| !warning.contains("bibliography") && !warning.contains("BibTeX"));
+        warnings.retain(|warning| !is_about_bibliography(warning));
         let full = full_text.unwrap_or_default();
         Self {
             path: path.into(),

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 use super::Excerpt;
 use crate::read::files::inner_extension;
 use crate::read::stream::shown;
+use crate::segment::bibliography::is_about_bibliography;
 use crate::segment::count_years;
 use crate::{Citation, Entry, Error, FullText, Place, Reader, Result, Segmented};
 
@@ -74,7 +75,7 @@ impl CitingPaper {
         let Segmented { paper, full_text, mut warnings, .. } = read;
         let full = full_text.unwrap_or_default();
         if full.bibliography.is_empty() {
-            let reason = warnings.iter().find(|warning| warning.contains("bibliography"));
+            let reason = warnings.iter().find(|warning| is_about_bibliography(warning));
             let usual =
                 "expected a list under a heading such as \"References\", or a .bib or .bbl file with LaTeX";
             return refuse(format!("no bibliography was found; {}", reason.map_or(usual, String::as_str)));

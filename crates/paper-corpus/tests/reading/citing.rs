@@ -143,6 +143,8 @@ fn fields_come_from_biblatex_amsrefs_and_a_faulty_bibtex_file() {
     let scratch = Scratch::new();
     let missing = CitingPaper::read(scratch.write("main.tex", LATEX)).unwrap_err();
     assert!(missing.to_string().contains("`works.bib` is missing"), "{missing}");
+    let repairs = Reference::read(scratch.path("main.tex")).unwrap().repairs;
+    assert!(repairs.iter().all(|repair| !repair.what.contains("bibliography")), "{repairs:?}");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use super::{Sentence, xml};
 use crate::datasets::repair::{Log, read_bytes};
 use crate::read::files::paper_id;
 use crate::read::stream::{Stream, shown};
+use crate::segment::bibliography::is_about_bibliography;
 use crate::{Error, Paper, Place, Reader, Repaired, Result, Section, Segmented};
 
 /// How much of a file decides whether it is reference XML.
@@ -66,7 +67,8 @@ impl Reference {
     }
 
     fn of_segmented(path: &Path, segmented: Segmented, log: &mut Log) -> Result<Self> {
-        segmented.warnings.iter().for_each(|warning| log.note(Place::file(path), warning.clone()));
+        let warnings = segmented.warnings.iter().filter(|warning| !is_about_bibliography(warning));
+        warnings.for_each(|warning| log.note(Place::file(path), warning.clone()));
         Self::from(&segmented).not_empty(path)
     }
 

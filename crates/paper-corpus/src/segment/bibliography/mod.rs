@@ -85,6 +85,11 @@ pub(crate) fn split_label(text: &str) -> Option<(&str, &str)> {
     ((1..=3).contains(&number.len()) && rest.starts_with(char::is_alphabetic)).then_some((number, rest))
 }
 
+/// Whether a reader's warning is about the bibliography, which nobody searches in a cited paper.
+pub(crate) fn is_about_bibliography(warning: &str) -> bool {
+    warning.contains("bibliography") || warning.contains("BibTeX")
+}
+
 /// The year that a word such as "(2019a)." or "2019;12:3" gives.
 fn year_of(word: &str) -> Option<u16> {
     let word = word.trim_start_matches('(').trim_end_matches([')', '.', ',', ':', ';']);

@@ -18,7 +18,7 @@ use crate::{CheckedCitation, CitingPaper, Error, Link, Shelf};
 pub(in crate::cli) struct Arguments {
     /// The citing paper: a file, an archive or a LaTeX folder; - is standard input
     paper: PathBuf,
-    /// The cited papers that you have: files, folders or archives. Nothing is downloaded
+    /// The cited papers that you have: files, folders or archives. None is downloaded
     #[arg(long, required = true, num_args = 1.., value_name = "PATH")]
     references: Vec<PathBuf>,
     /// Print one line of JSON for each pair of a citance and an entry
