@@ -1,7 +1,7 @@
 """Times `transformers` on a file with one text on each line, as text-encoder's example `encode` times ours.
 
-Run `python peers/encoder_torch.py MODEL_FOLDER TEXTS` with torch and transformers installed. The texts are sorted by
-their number of tokens, which spares most of the padding, and each size of batch is reported.
+Run `python peers/encoder_torch.py MODEL_FOLDER TEXTS` with torch and transformers installed. The texts are
+sorted by their number of tokens, which spares most of the padding, and each size of batch is reported.
 """
 
 import argparse
@@ -33,7 +33,8 @@ def main() -> None:
                 for first in range(0, len(ids), size):
                     model(**tokenizer.pad({"input_ids": ids[first : first + size]}, return_tensors="pt"))
             seconds.append(time.perf_counter() - started)
-        print(f"batches of {size}: {len(texts)} texts, {sum(map(len, ids))} tokens, {min(seconds):.2f} s at best")
+        tokens = sum(map(len, ids))
+        print(f"batches of {size}: {len(texts)} texts, {tokens} tokens, {min(seconds):.2f} s at best")
 
 
 if __name__ == "__main__":
