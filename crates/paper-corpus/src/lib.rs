@@ -13,7 +13,7 @@ mod segment;
 
 pub use claim::Claim;
 pub use corpus::check::{Check, Duplicate, Giveaway, ModelLimits, SectionSummary, Sign};
-pub use corpus::{Conversion, Corpus, Event, Labels, Parts, ROUNDS};
+pub use corpus::{Conversion, Corpus, Event, Labels, Parts, ROUNDS, ScoreScales};
 pub use datasets::pair::SentencePair;
 pub use datasets::repair::{Repair, Repaired};
 pub use datasets::table_set::TableSet;
@@ -21,8 +21,9 @@ pub use datasets::{citation_integrity, iclr, msrp, scisumm, trec, wikiqa};
 pub use inert::{spreadsheet_text, terminal_json, terminal_text};
 pub use paper_text::record::{Decision, Decisions};
 pub use paper_text::{
-    Draft, Error, PREPROCESSING_VERSION, Paper, Place, Result, Section, Split, Token, Tokenizer, Vocabulary,
-    WordVectors, author_key, fold_to_ascii, placeholder, sentences, stem, tokens, write_atomically,
+    Draft, Error, PREPROCESSING_VERSION, Paper, Place, Result, Score, Section, Split, Token, Tokenizer,
+    Vocabulary, WordVectors, author_key, fold_to_ascii, placeholder, sentences, stem, tokens,
+    write_atomically,
 };
 pub use passed_over::PassedOver;
 pub use read::batches::Found;

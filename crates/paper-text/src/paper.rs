@@ -6,7 +6,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::section::FOLDS;
-use crate::{Section, Split, Tokenizer, names, prose};
+use crate::{Score, Section, Split, Tokenizer, names, prose};
 
 /// A paper as the models see it: one line of a corpus file.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
@@ -31,6 +31,9 @@ pub struct Paper {
     /// The decision; `None` is unknown, never a rejection.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accepted: Option<bool>,
+    /// The mean of the reviewers' ratings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
     /// The year of submission.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub year: Option<u16>,
@@ -73,6 +76,12 @@ impl Paper {
     #[must_use]
     pub fn with_decision(self, accepted: bool) -> Self {
         Self { accepted: Some(accepted), ..self }
+    }
+
+    /// Sets the mean of the reviewers' ratings. A value that is not finite, as in a table's gap, means none.
+    #[must_use]
+    pub fn with_score(self, score: f64) -> Self {
+        Self { score: Score::new(score), ..self }
     }
 
     /// A section's items: its sentences, the authors' names, or the title as one sentence.

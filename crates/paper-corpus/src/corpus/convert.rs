@@ -38,6 +38,8 @@ pub struct Conversion {
     pub withdrawn: usize,
     /// How many of them went to a workshop, and so have no label.
     pub workshop: usize,
+    /// How many of them have a score.
+    pub scored: usize,
     /// Papers left out, each reported as [`Event::Failed`].
     pub failed: usize,
     /// Empty records, and unread files that may be papers, each reported as [`Event::PassedOver`].
@@ -144,6 +146,7 @@ impl Conversion {
         match outcome {
             Ok(Outcome::Paper(_, read)) => {
                 self.papers += 1;
+                self.scored += usize::from(read.paper.score.is_some());
                 self.withdrawn += usize::from(read.decision == Some(Decision::Withdrawn));
                 self.workshop += usize::from(read.decision == Some(Decision::Workshop));
                 match read.paper.accepted {

@@ -1,4 +1,4 @@
-//! Decisions kept apart from the papers, in a CSV, TSV or JSON file.
+//! Decisions and scores kept apart from the papers, in a CSV, TSV or JSON file.
 
 use std::path::{Path, PathBuf};
 
@@ -20,12 +20,13 @@ use crate::{Error, Limits, Paper, Place, Result, Section, Segmented};
 
 const TITLE: Field = Field::Section(Section::Title);
 const NO_COLUMNS: &str =
-    "no header row names the columns; a label file needs `id` (or `title`) and `decision`";
+    "no header row names the columns; a label file needs `id` (or `title`), and `decision` or `score`";
 
-/// Decisions by paper id or, where the file gives no ids, by title.
+/// Decisions and scores by paper id or, where the file gives no ids, by title.
 ///
 /// The file is a table with `id` and `decision` columns, a JSON object from id to decision, or JSON
-/// records with those two keys, such as OpenReview's notes. A `year` or a `split` beside a decision is carried over with it.
+/// records with those two keys, such as OpenReview's notes. A `score` may stand beside the decision or in its
+/// place, and a `year` or a `split` is carried over with them.
 #[derive(Debug, Clone, Default)]
 pub struct Labels {
     path: Option<PathBuf>,
@@ -37,7 +38,7 @@ pub struct Labels {
 #[derive(Debug, Clone)]
 struct Label {
     place: Place,
-    /// Its id or title, its year and its split.
+    /// Its id or title, its score, its year and its split.
     row: Paper,
     decision: Option<Decision>,
 }
@@ -80,7 +81,7 @@ impl Labels {
         } else {
             let names_a_paper = |fields: &[Field]| fields.contains(&Field::Id) || fields.contains(&TITLE);
             let header =
-                Header::find(&head, |fields| fields.contains(&Field::Decision) && names_a_paper(fields))
+                Header::find(&head, |fields| fields.iter().copied().any(is_verdict) && names_a_paper(fields))
                     .or_else(|| {
                         Header::of_bare_labels(&head, |cell| matches!(decisions.read(cell), Ok(Some(_))))
                     })
@@ -91,8 +92,8 @@ impl Labels {
                 labels.add(row.fields, None, row.place, decisions)?;
             }
         }
-        if labels.rows.iter().all(|label| label.decision.is_none()) {
-            return Err(invalid("the file holds no decisions"));
+        if labels.rows.iter().all(|label| label.decision.is_none() && label.row.score.is_none()) {
+            return Err(invalid("the file holds no decisions and no scores"));
         }
         Ok(labels)
     }
@@ -110,10 +111,13 @@ impl Labels {
             Value::Object(members) => Record::new(members),
             decision => Record::new([("decision", decision)]),
         };
-        let fields = fields.map_err(|cause| Error::invalid(record.place.clone(), cause))?;
+        let mut fields = fields.map_err(|cause| Error::invalid(record.place.clone(), cause))?;
+        // A review's rating is one of several, and no paper's score.
+        fields.retain(|field| note != Note::Reply || field != Field::Score);
         // Among a forum's notes, only one decides.
         if note != Note::No
-            && (!fields.has(Field::Decision) || (note == Note::Reply && fields.is_decided_by_venue()))
+            && (!(fields.has(Field::Decision) || fields.has(Field::Score))
+                || (note == Note::Reply && fields.is_decided_by_venue()))
         {
             return Ok(());
         }
@@ -134,8 +138,13 @@ impl Labels {
             .map_err(|cause| invalid(cause.to_string()))?;
         let about = if id.is_empty() { String::new() } else { format!("paper `{id}`: ") };
         let decision = fields.take_decision(decisions).map_err(|cause| invalid(format!("{about}{cause}")))?;
+        let score = fields.take_score().unwrap_or_else(|cause| {
+            self.warnings.push(format!("{place}: {about}left without a score: {cause}"));
+            None
+        });
         let mut row = fields.into_paper().map_err(|cause| invalid(format!("{about}{cause}")))?;
         row.id = id;
+        row.score = score;
         let key = match (row.id.as_str(), letters_and_digits(&row.title)) {
             ("", title) if title.is_empty() && decision.is_none() => {
                 self.warnings
@@ -150,6 +159,9 @@ impl Labels {
         };
         if let Some(first) = self.by_key.get(&key).map(|&index| &self.rows[index]) {
             if (first.decision, first.row.split) == (decision, row.split) {
+                if first.row.score != row.score {
+                    self.warnings.push(format!("{place}: {about}the score at {} differs, and is the one kept; give a paper's ratings in one row", first.place));
+                }
                 return Ok(());
             }
             return Err(invalid(format!("`{}` is labelled otherwise at {}", name(&row), first.place)));
@@ -179,6 +191,7 @@ impl Labels {
             paper.accepted = decision.label();
             read.decision = Some(decision);
         }
+        paper.score = row.score.or(paper.score);
         paper.year = row.year.or(paper.year);
         paper.split = row.split.or(paper.split);
         Some(index)
@@ -201,6 +214,10 @@ impl Labels {
     pub(crate) fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
+}
+
+fn is_verdict(field: Field) -> bool {
+    matches!(field, Field::Decision | Field::Score)
 }
 
 fn name(row: &Paper) -> &str {
@@ -226,7 +243,7 @@ fn json_layout(head: &str) -> Option<Layout> {
     let first = serde_json::Deserializer::from_str(head).into_iter::<serde_json::Map<String, Value>>().next();
     let is_record = match first {
         Some(Ok(members)) => {
-            members.keys().any(|key| key == "content" || Field::named(key) == Some(Field::Decision))
+            members.keys().any(|key| key == "content" || Field::named(key).is_some_and(is_verdict))
         }
         _ => false,
     };

@@ -15,11 +15,12 @@ use crate::{Error, Paper, Place, Reader, Result, write_atomically};
 /// Papers with distinct ids, of which all or none have a fixed [`Split`](crate::Split).
 #[derive(Debug, Clone)]
 pub struct Corpus {
-    name: String,
+    pub(super) name: String,
     pub(super) papers: Vec<Paper>,
     /// The corpus as a whole, and each paper, for messages.
     pub(super) source: Place,
     pub(super) places: Vec<Place>,
+    pub(super) labelled_by_scores: bool,
 }
 
 impl Corpus {
@@ -30,7 +31,7 @@ impl Corpus {
     pub fn new(name: impl Into<String>, papers: Vec<Paper>) -> Result<Self> {
         let name = name.into();
         let places = (1..=papers.len()).map(|line| Place::line(&name, line)).collect();
-        Self { source: Place::file(&name), name, papers, places }.checked()
+        Self { source: Place::file(&name), name, papers, places, labelled_by_scores: false }.checked()
     }
 
     /// Reads a corpus in any format that [`Reader`] knows, and names it after the file.
@@ -49,7 +50,14 @@ impl Corpus {
 
     pub(super) fn gather(path: &Path, found: impl Iterator<Item = Result<(Place, Paper)>>) -> Result<Self> {
         let (places, papers) = found.collect::<Result<_>>()?;
-        Self { name: paper_id(path), papers, source: Place::file(shown(path)), places }.checked()
+        Self {
+            name: paper_id(path),
+            papers,
+            source: Place::file(shown(path)),
+            places,
+            labelled_by_scores: false,
+        }
+        .checked()
     }
 
     fn checked(self) -> Result<Self> {
@@ -82,6 +90,12 @@ impl Corpus {
     /// Gives the papers back, for example to filter them into a new corpus.
     pub fn into_papers(self) -> Vec<Paper> {
         self.papers
+    }
+
+    /// Keeps the papers that `keep` wants, each asked once and in order.
+    pub(super) fn retain(&mut self, mut keep: impl FnMut(&Paper) -> bool) {
+        let all = std::mem::take(&mut self.papers).into_iter().zip(std::mem::take(&mut self.places));
+        (self.papers, self.places) = all.filter(|(paper, _)| keep(paper)).unzip();
     }
 
     /// The SHA-256, in hexadecimal, of the file that [`Corpus::write`] writes.

@@ -38,6 +38,12 @@ impl Corpus {
 
     /// Why training on the labelled papers would be refused, in any round.
     pub(super) fn problems(&self) -> Vec<String> {
+        if self.has_only_scores() && !self.labelled_by_scores {
+            return self
+                .clone()
+                .only_labelled()
+                .map_or_else(|fault| vec![fault.to_string()], |corpus| corpus.problems());
+        }
         let all = Vec::from_iter(self.papers.iter().filter(|paper| paper.accepted.is_some()));
         let whole = if all.is_empty() { self.require_labels() } else { self.require_both_classes(&all) };
         let faults = match whole {
@@ -77,14 +83,18 @@ impl Corpus {
 
     /// The corpus less the papers that have no label, such as withdrawn ones.
     ///
+    /// If it [has only scores](Self::has_only_scores), a paper above its year's mean counts as accepted.
+    ///
     /// # Errors
-    /// If no paper has one.
+    /// If no paper has a label or a score.
     pub fn only_labelled(mut self) -> Result<Self> {
+        if self.has_only_scores() {
+            self.label_by_scores();
+        }
         if self.papers.iter().all(|paper| paper.accepted.is_none()) {
             self.require_labels()?;
         }
-        let all = self.papers.into_iter().zip(self.places);
-        (self.papers, self.places) = all.filter(|(paper, _)| paper.accepted.is_some()).unzip();
+        self.retain(|paper| paper.accepted.is_some());
         Ok(self)
     }
 

@@ -101,7 +101,7 @@ fn a_doubtful_label_names_its_row() {
         ),
         ("l.json", "{\n\"a\": 1,\n\"b\": 7\n}", "l.json:3: paper `b`: `decision`: unknown decision `7`"),
         ("l.csv", "id,decision\na,1\na,0\n", "l.csv:3: `a` is labelled otherwise at l.csv:2"),
-        ("l.csv", "id,score\na,7\n", "l.csv: no header row names the columns"),
+        ("l.csv", "id,mark\na,7\n", "l.csv: no header row names the columns"),
         ("l.csv", "id,decision\na,\n", "l.csv: the file holds no decisions"),
     ];
     for (name, content, expected) in cases {

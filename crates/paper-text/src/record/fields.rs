@@ -5,8 +5,9 @@ use serde_json::Value;
 
 use super::decision::{Decision, Decisions, is_blank};
 use super::error::RecordError;
+use super::ratings;
 use crate::prose::letters_and_digits;
-use crate::{Paper, Section, Split};
+use crate::{Paper, Score, Section, Split};
 
 type Result<T> = std::result::Result<T, RecordError>;
 
@@ -24,6 +25,8 @@ pub enum Field {
     Year,
     /// [`Paper::split`].
     Split,
+    /// [`Paper::score`].
+    Score,
 }
 
 /// These two need not hold a decision and a year, so a value that is none is no fault.
@@ -49,6 +52,10 @@ const NAMES: &[(Field, &[&str])] = &[
     ]),
     (Field::Year, &["year", PUBLICATION_YEAR]),
     (Field::Split, &["split"]),
+    (Field::Score, &[
+        "score", "meanscore", "averagescore", "avgscore", "reviewscore", "overallscore", "meanrating", "averagerating",
+        "avgrating", "scores", "reviewscores", "rating", "ratings",
+    ]),
 ];
 
 const SPLITS: [(Split, &[&str]); 3] = [
@@ -68,6 +75,9 @@ impl Field {
         // "Author(s)" and "Decision (0/1)" carry a note.
         let name = name.split(['(', '[']).next().filter(|name| name.len() < 40)?;
         let plain = letters_and_digits(name);
+        // Each reviewer may have a column: "Score 1", "Score 2".
+        let unnumbered = plain.trim_end_matches(|mark: char| mark.is_ascii_digit());
+        let plain = if ["score", "rating"].contains(&unnumbered) { unnumbered } else { &plain };
         NAMES
             .iter()
             .find_map(|&(field, names)| Some((field, names.iter().position(|known| *known == plain)?)))
@@ -91,6 +101,10 @@ impl Record {
             match known.iter_mut().find(|(other, ..)| *other == field) {
                 None => known.push((field, rank, value)),
                 Some(old) if rank < old.1 => *old = (field, rank, value),
+                Some(old) if rank == old.1 && field == Field::Score => match &mut old.2 {
+                    Value::Array(ratings) => ratings.push(value),
+                    first => *first = Value::Array(vec![first.take(), value]),
+                },
                 Some(old) if rank == old.1 && value != old.2 => {
                     return Err(RecordError(format!(
                         "`{}` is given twice, with different values",
@@ -172,7 +186,24 @@ impl Record {
         read.map_err(|cause| RecordError(format!("`{}`: {cause}", self.name(Field::Decision))))
     }
 
-    /// The paper, whose id is empty if the record gives none.
+    /// Takes the score out: a number, or the mean of a list of them.
+    ///
+    /// # Errors
+    /// If its value is anything else.
+    pub fn take_score(&mut self) -> Result<Option<Score>> {
+        let value = self.take(Field::Score);
+        let ratings = ratings::in_value(&value).ok_or_else(|| {
+            let shown = value.to_string();
+            RecordError(format!(
+                "`{}` must be a number or a list of numbers, not {shown:.60}",
+                self.name(Field::Score)
+            ))
+        })?;
+        Ok(Score::mean_of(&ratings))
+    }
+
+    /// The paper, whose id is empty if the record gives none. A `score` that is no number may mean anything, and is
+    /// left out; [`take_score`](Self::take_score) says why.
     ///
     /// # Errors
     /// If a value does not fit its field.
@@ -185,6 +216,7 @@ impl Record {
             Err(_) if self.is_decided_by_venue() => None,
             decision => decision?.and_then(Decision::label),
         };
+        paper.score = self.take_score().unwrap_or_default();
         let stated = self.take_text(Field::Year);
         paper.year = match stated.and_then(|text| optional(&text, year, "`year` must be a year such as 2021"))
         {

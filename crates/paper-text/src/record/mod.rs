@@ -13,6 +13,7 @@
 mod decision;
 mod error;
 mod fields;
+mod ratings;
 
 pub use decision::{Decision, Decisions};
 pub use error::RecordError;

@@ -53,6 +53,11 @@ pub(super) const DATA_SETS: [DataSet; 8] = [
         pins: include_str!("pins/iclr-fulltext.txt"),
         build: |sources, stem| write_corpus(&iclr::fulltext(sources)?, stem),
     },
+    DataSet {
+        name: "iclr-large",
+        pins: include_str!("pins/iclr-large.txt"),
+        build: |sources, stem| write_corpus(&iclr::large(sources)?, stem),
+    },
     DataSet { name: "scisumm", pins: SCISUMM, build: |sources, folder| copy_files(SCISUMM, sources, folder) },
     DataSet { name: "msrp", pins: MSRP, build: |sources, folder| copy_files(MSRP, sources, folder) },
     DataSet {

@@ -1,8 +1,10 @@
 //! Builds the ICLR data sets from their public source files. `docs/data.md` describes them.
 
 mod areas;
+mod large;
 mod leaks;
 mod records;
+mod topics;
 
 use std::path::Path;
 
@@ -14,9 +16,12 @@ use super::sources::{Sources, read_json, read_source};
 use crate::read::{plain_text, science_parse};
 use crate::segment::outline::Outline;
 use crate::segment::segment;
-use crate::{Corpus, Error, HeadingRules, Paper, Place, Result};
+use crate::{Corpus, Error, HeadingRules, Paper, Place, Result, Score};
 pub use areas::areas;
+use large::Decided;
+pub use large::large;
 use records::{Record, decision, title_key};
+use topics::Submission;
 
 /// Builds `iclr-abstracts`: the titles, authors and abstracts of ICLR 2017 to 2021.
 ///
@@ -25,6 +30,11 @@ use records::{Record, decision, title_key};
 /// # Errors
 /// If a source file is missing, is there twice or is malformed.
 pub fn abstracts(folder: impl AsRef<Path>) -> Result<Corpus> {
+    let all = early_abstracts(&Sources::under(folder.as_ref())?)?;
+    Corpus::new("iclr-abstracts", all.into_par_iter().map(Decided::into_paper).collect())
+}
+
+fn early_abstracts(sources: &Sources) -> Result<Vec<Decided>> {
     const TABLES: [(u16, Option<&str>); 5] = [
         (2017, None),
         (2018, None),
@@ -32,22 +42,21 @@ pub fn abstracts(folder: impl AsRef<Path>) -> Result<Corpus> {
         (2020, Some("output_with_metadata_2020.tsv")),
         (2021, Some("paperlist.tsv")),
     ];
-    let sources = Sources::under(folder.as_ref())?;
     let years = TABLES.par_iter().map(|&(year, table)| {
         let table =
-            table.map(|name| records::abstracts(sources.file(name)?)).transpose()?.unwrap_or_default();
-        let papers = records::of_year(&sources, year)?.into_iter().filter_map(|record| {
+            table.map(|name| records::abstracts(sources.file(name)?, b'\t')).transpose()?.unwrap_or_default();
+        let papers = records::of_year(sources, year)?.into_iter().filter_map(|record| {
             let accepted = decision(&record.status)?;
             let joined = table.get(&record.id).or_else(|| table.get(&title_key(&record.title)));
-            let abstract_paragraphs =
-                vec![joined.cloned().or(record.r#abstract).filter(|text| !text.is_empty())?];
+            let score = record.score();
+            let summary = joined.cloned().or(record.r#abstract).filter(|text| !text.is_empty())?;
             let authors = record.author.split(';').map(str::to_owned).collect();
-            let outline = Outline { title: record.title, authors, abstract_paragraphs, ..Outline::default() };
-            Some(paper(record.id, outline, accepted, year))
+            let submission = Submission { id: record.id, title: record.title, summary };
+            Some(Decided { submission, authors, year, accepted, score })
         });
         Ok(papers.collect::<Vec<_>>())
     });
-    Corpus::new("iclr-abstracts", years.collect::<Result<Vec<_>>>()?.concat())
+    Ok(years.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
 /// Builds `iclr-fulltext`: whole papers of ICLR 2017 and 2022.
@@ -59,9 +68,13 @@ pub fn abstracts(folder: impl AsRef<Path>) -> Result<Corpus> {
 /// If a source file is missing, is there twice or is malformed.
 pub fn fulltext(folder: impl AsRef<Path>) -> Result<Corpus> {
     let sources = Sources::under(folder.as_ref())?;
+    // The parses have ids of their own.
+    let listed = records::of_year(&sources, 2017)?;
+    let scores =
+        listed.iter().filter_map(|record| Some((title_key(&record.title), record.score()?))).collect();
     let parses = sources.all_in("ICLR_2017_content")?;
     let mut papers: Vec<_> =
-        parses.into_par_iter().map(|path| paper_of_2017(path, &sources)).collect::<Result<_>>()?;
+        parses.into_par_iter().map(|path| paper_of_2017(path, &sources, &scores)).collect::<Result<_>>()?;
 
     let records = records::of_year(&sources, 2022)?;
     let records: FxHashMap<_, _> = records.iter().map(|record| (record.id.as_str(), record)).collect();
@@ -71,20 +84,25 @@ pub fn fulltext(folder: impl AsRef<Path>) -> Result<Corpus> {
     Corpus::new("iclr-fulltext", papers.into_iter().flatten().collect())
 }
 
-fn paper_of_2017(parse: &Path, sources: &Sources) -> Result<Option<Paper>> {
+fn paper_of_2017(
+    parse: &Path,
+    sources: &Sources,
+    scores: &FxHashMap<String, Score>,
+) -> Result<Option<Paper>> {
     #[derive(Deserialize)]
-    struct Submission {
+    struct Listing {
         id: String,
         title: String,
         authors: Vec<String>,
         decision: String,
     }
     let name = parse.file_name().unwrap_or_default().to_string_lossy().replace("_content.", "_paper.");
-    let submission: Submission = read_json(sources.file(&name)?)?;
+    let submission: Listing = read_json(sources.file(&name)?)?;
     let Some(accepted) = decision(&submission.decision) else { return Ok(None) };
     let outline = science_parse::outline(&read_json(parse)?, &Place::file(parse))?;
+    let score = scores.get(&title_key(&submission.title)).copied();
     let outline = Outline { title: submission.title, authors: submission.authors, ..outline };
-    Ok(Some(paper(submission.id, outline, accepted, 2017)))
+    Ok(Some(paper(submission.id, outline, accepted, score, 2017)))
 }
 
 fn paper_of_2022(text: &Path, records: &FxHashMap<&str, &Record>) -> Result<Option<Paper>> {
@@ -97,13 +115,14 @@ fn paper_of_2022(text: &Path, records: &FxHashMap<&str, &Record>) -> Result<Opti
         authors: Vec::new(),
         ..plain_text::outline(&read_source(text)?)
     };
-    Ok(Some(paper(record.id.clone(), outline, accepted, 2022)))
+    Ok(Some(paper(record.id.clone(), outline, accepted, record.score(), 2022)))
 }
 
-fn paper(id: String, outline: Outline, accepted: bool, year: u16) -> Paper {
+fn paper(id: String, outline: Outline, accepted: bool, score: Option<Score>, year: u16) -> Paper {
     let mut paper = segment(id, outline, &HeadingRules::default()).paper;
     leaks::remove(&mut paper);
     paper.year = Some(year);
+    paper.score = score;
     paper.with_decision(accepted)
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use crate::datasets::sources::{Sources, read_json, read_source};
-use crate::{Error, Place, Result};
+use crate::{Error, Place, Result, Score};
 
 /// Papers that were withdrawn, rejected unread or sent to the workshop have no decision.
 const DECISIONS: [(&str, bool); 5] =
@@ -21,6 +21,16 @@ pub(super) struct Record {
     pub author: String,
     pub status: String,
     pub r#abstract: Option<String>,
+    /// The reviewers' ratings, between semicolons.
+    #[serde(default)]
+    rating: String,
+}
+
+impl Record {
+    pub fn score(&self) -> Option<Score> {
+        let ratings = self.rating.split(';').filter_map(|rating| rating.parse().ok());
+        Score::mean_of(&Vec::from_iter(ratings))
+    }
 }
 
 pub(super) fn of_year(sources: &Sources, year: u16) -> Result<Vec<Record>> {
@@ -38,15 +48,16 @@ pub(super) fn title_key(title: &str) -> String {
 }
 
 /// A table's abstracts by paper id or, if it has no ids, by [`title_key`].
-pub(super) fn abstracts(path: &Path) -> Result<FxHashMap<String, String>> {
+pub(super) fn abstracts(path: &Path, delimiter: u8) -> Result<FxHashMap<String, String>> {
     #[derive(Deserialize)]
     struct Row {
+        #[serde(alias = "id")]
         paper_id: Option<String>,
         title: String,
         r#abstract: String,
     }
     let text = read_source(path)?;
-    let mut table = csv::ReaderBuilder::new().delimiter(b'\t').from_reader(text.as_bytes());
+    let mut table = csv::ReaderBuilder::new().delimiter(delimiter).from_reader(text.as_bytes());
     let entry = |row: csv::Result<Row>| match row {
         Ok(row) => Ok((row.paper_id.unwrap_or_else(|| title_key(&row.title)), row.r#abstract)),
         Err(cause) => {

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::*;
 
 fn folder() -> tempfile::TempDir {
-    let record = |id: &str, title: &str, status: &str, text: Option<&str>| json!({"id": id, "title": title, "author": "Ada Example;Bo Sample", "status": status, "abstract": text});
+    let record = |id: &str, title: &str, status: &str, text: Option<&str>| json!({"id": id, "title": title, "author": "Ada Example;Bo Sample", "status": status, "abstract": text, "rating": "4;7"});
     let submission = |id: &str, decision: &str| json!({"id": id, "title": "Old", "authors": ["Ada Example"], "decision": decision});
     let parse = json!({"metadata": {"title": "WRONG", "sections": [{"heading": "1 INTRODUCTION", "text": "Slugs roam."}]}});
     let text = "# WRONG\n\n**Ada Example**\n\nABSTRACT\n\nWe count. Code is at https://example.org/x.\n\n\
@@ -87,6 +87,39 @@ fn full_texts_lose_what_gives_away_the_label() {
     assert_eq!(
         summary(&fulltext(folder()).unwrap()),
         ["ICLR_2017_1 2017 false 1 Old: Slugs roam.", "new 2022 true 0 New: We count. Snails roam."]
+    );
+}
+
+#[test]
+fn later_years_join_their_decisions_and_count_each_rating_once() {
+    let folder = folder();
+    let long = "Snails roam far. ".repeat(10);
+    let review = |id: &str, rating: u8| json!({"id": id, "content": {"rating": {"value": rating}}});
+    let replies = [review("r1", 2), review("r1", 2), review("r2", 8), json!({"id": "c", "content": {}})];
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    serde_json::to_writer(&mut gzip, &json!({"openreview_id": "p24", "title": "T", "abstract": long}))
+        .unwrap();
+    let address = "https://openreview.net/forum?id=";
+    let note = json!({"id": "p26", "content": {"title": "T", "abstract": long}, "replies": replies});
+    let files = [
+        ("ICLR2022.csv", format!("id,title,abstract\nnew,New,{long}\n").into_bytes()),
+        ("papers.jsonl.gz", gzip.finish().unwrap()),
+        ("topics/a.md", format!("# ICLR 2025: a\n1\n## T\nOpenReview: {address}p25\n{long}").into_bytes()),
+        ("docs/data/papers/p26.json", note.to_string().into_bytes()),
+        ("iclr-2024-accepted.txt", format!("{address}p24\n").into_bytes()),
+        ("iclr-2025-accepted.txt", format!("{address}other\n").into_bytes()),
+        ("iclr-2026-accepted.txt", format!("{address}p26\r\n").into_bytes()),
+    ];
+    for (name, content) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+    let corpus = large(&folder).unwrap();
+    let facts = corpus.papers().iter().map(|p| (&*p.id, p.accepted.unwrap(), p.score.map(Score::value)));
+    assert_eq!(
+        Vec::from_iter(facts),
+        [("new", true, Some(5.5)), ("p24", true, None), ("p25", false, None), ("p26", true, Some(5.0))]
     );
 }
 

@@ -3,6 +3,7 @@
 //! A note keeps its fields under `content`. The second version wraps each as `{"value": …}`.
 
 use paper_text::record::Field;
+use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
 /// What a record is to OpenReview.
@@ -31,6 +32,9 @@ pub(crate) fn flatten(record: &mut Value) -> Note {
         || (note.get("forum").is_some_and(Value::is_string)
             && note.get("forum") != note.get("id")
             && !fields.contains_key("abstract"));
+    if let Some(ratings) = ratings_among_replies(note) {
+        fields.entry("score").or_insert(ratings);
+    }
     if is_reply {
         note.remove("id");
     } else if let Some(decision) = decision_among_replies(note) {
@@ -56,9 +60,22 @@ fn unwrapped(mut value: Value) -> Value {
 
 /// Notes that were fetched with `details=replies` or `directReplies` carry their decision.
 fn decision_among_replies(note: &Map<String, Value>) -> Option<Value> {
-    let details = note.get("details")?;
-    let mut replies = ["replies", "directReplies"].iter().filter_map(|key| details[key].as_array()).flatten();
-    replies.find_map(|reply| Some(unwrapped(reply["content"].get("decision")?.clone())))
+    replies(note).find_map(|reply| Some(unwrapped(reply["content"].get("decision")?.clone())))
+}
+
+fn ratings_among_replies(note: &Map<String, Value>) -> Option<Value> {
+    let mut seen = FxHashSet::default();
+    // A direct reply may be in both lists.
+    let distinct = replies(note).filter(|reply| reply["id"].as_str().is_none_or(|id| seen.insert(id)));
+    let ratings = distinct.filter_map(|reply| Some(unwrapped(reply["content"].get("rating")?.clone())));
+    let ratings = Vec::from_iter(ratings);
+    (!ratings.is_empty()).then_some(Value::Array(ratings))
+}
+
+fn replies(note: &Map<String, Value>) -> impl Iterator<Item = &Value> {
+    let lists =
+        ["replies", "directReplies"].into_iter().filter_map(|key| note.get("details")?[key].as_array());
+    lists.flatten()
 }
 
 /// What the ids of the venue and the invitation say, where `venue` says nothing or could mislead.

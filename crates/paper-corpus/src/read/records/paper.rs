@@ -125,7 +125,12 @@ impl Reader {
             }
             Err(cause) => return Err(invalid(cause)),
         };
+        let score = fields.take_score().unwrap_or_else(|cause| {
+            warnings.push(format!("left without a score: {cause}"));
+            None
+        });
         let mut paper = fields.into_paper().map_err(invalid)?;
+        paper.score = score;
         paper.accepted = decision.and_then(Decision::label);
         Ok(Segmented { paper, warnings, decision, ..Segmented::default() })
     }

@@ -23,7 +23,7 @@ pub(crate) fn find_scores(
         if decisions.is_score(&text) {
             return Some(format!(
                 "{place}: the decision `{text:.20}` is a number other than 0 and 1, so the column holds scores and \
-                 no paper of this file is labelled; say what each number means with --decision"
+                 no paper of this file is labelled; name the column `score`, or say what each number means with --decision"
             ));
         }
         let is_label = matches!(decisions.read(&text), Ok(Some(Decision::Accepted | Decision::Rejected)));

@@ -57,7 +57,8 @@ fn every_pin_is_read() {
         sizes,
         [
             ("iclr-abstracts", 8),
-            ("iclr-fulltext", 1996),
+            ("iclr-fulltext", 1997),
+            ("iclr-large", 13460),
             ("scisumm", 392),
             ("msrp", 3),
             ("citation-integrity", 22),
@@ -90,7 +91,7 @@ fn an_unknown_name_lists_the_known_ones() {
     let message = fetcher.fetch("iclr", "unused", |_| {}).unwrap_err().to_string();
     assert_eq!(
         message,
-        "unknown data set `iclr`; expected one of iclr-abstracts, iclr-fulltext, scisumm, msrp, citation-integrity, trec, wikiqa, iclr-areas"
+        "unknown data set `iclr`; expected one of iclr-abstracts, iclr-fulltext, iclr-large, scisumm, msrp, citation-integrity, trec, wikiqa, iclr-areas"
     );
 }
 
