@@ -50,6 +50,10 @@ pub struct TrainConfig {
     pub clip_norm: f64,
     /// Updates between validations. The last update is validated too.
     pub validate_every: usize,
+    /// Above 0, `validate_every` holds up to this many training examples, and grows in proportion for more. A
+    /// pass then has as many validations, and `patience` lasts as many passes, however large the set.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub stretch_above: usize,
     /// The score that picks the model to keep.
     pub select: Selection,
     /// Stop after this many validations without a better score; 0 never stops early.
@@ -81,6 +85,7 @@ impl Default for TrainConfig {
             learning_rate: 1e-3,
             clip_norm: 5.0,
             validate_every: 50,
+            stretch_above: 0,
             select: Selection::Accuracy,
             patience: 0,
             averaging: 0.0,
@@ -139,6 +144,17 @@ impl TrainConfig {
         Self { validate_every, ..self }
     }
 
+    /// Sets [`stretch_above`](Self::stretch_above).
+    #[must_use]
+    pub fn with_stretch_above(self, stretch_above: usize) -> Self {
+        Self { stretch_above, ..self }
+    }
+
+    pub(crate) fn updates_between_validations(&self, examples: usize) -> usize {
+        let stretched = self.validate_every.saturating_mul(examples).checked_div(self.stretch_above);
+        stretched.unwrap_or(0).max(self.validate_every)
+    }
+
     /// Sets [`select`](Self::select).
     #[must_use]
     pub fn with_select(self, select: Selection) -> Self {
@@ -190,5 +206,21 @@ impl TrainConfig {
             }
             None => Ok(()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn validation_is_stretched_only_for_larger_sets() {
+        let fixed = TrainConfig::default().with_validate_every(25);
+        let stretched = fixed.clone().with_stretch_above(3_200);
+        assert_eq!(
+            [100, 3_200, 32_000].map(|size| stretched.updates_between_validations(size)),
+            [25, 25, 250]
+        );
+        assert_eq!(fixed.updates_between_validations(32_000), 25);
     }
 }

@@ -34,8 +34,8 @@ pub use paper_train::{
     DeviceChoice, History, ModelFileError, Precision, Progress, Selection, TrainConfig, Validation,
 };
 pub use rater::{
-    Checkpoints, Explanation, Rater, RaterConfig, RaterKind, Rating, Record, SectionShares, Share,
-    TrainingData, report,
+    Checkpoints, Explanation, Phrase, Rater, RaterConfig, RaterKind, Rating, Record, ScoreAgreement,
+    SectionShares, Share, TrainingData, report,
 };
 pub use text_baselines::{Kind as SparseKind, NbsvmSettings, TfIdfSettings};
 #[cfg(feature = "encoder")]

@@ -41,3 +41,27 @@ pub(crate) fn take_sparse<M: Stored>(
     M::from_parts(file.take(name)?, file.take_tensors(name).into_iter().map(array).collect())
         .map_err(ModelFileError::damaged)
 }
+
+/// Puts bytes in the group `name`, four to a number, and their count under the field `name`.
+pub(crate) fn put_bytes(
+    bytes: &[u8],
+    name: &str,
+    file: &mut ModelFile,
+) -> std::result::Result<(), ModelFileError> {
+    let number = |four: &[u8]| four.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte));
+    let numbers = Vec::from_iter(bytes.chunks(4).map(number));
+    let shape = [numbers.len()];
+    file.put_tensors(name, [("bytes".to_owned(), TensorData::new(numbers, shape))]);
+    file.put(name, &bytes.len())
+}
+
+/// Takes out what [`put_bytes`] put in, if it did.
+pub(crate) fn take_bytes(
+    name: &str,
+    file: &mut ModelFile,
+) -> std::result::Result<Option<Vec<u8>>, ModelFileError> {
+    let Some(count) = file.take::<Option<usize>>(name)? else { return Ok(None) };
+    let numbers = file.take_tensors(name).remove("bytes").filter(|data| data.dtype() == DType::U32);
+    let numbers = numbers.ok_or_else(|| ModelFileError::damaged(format!("it lacks `{name}.bytes`")))?;
+    Ok(Some(numbers.iter::<u32>().flat_map(u32::to_le_bytes).take(count).collect()))
+}

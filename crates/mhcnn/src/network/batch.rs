@@ -44,6 +44,8 @@ pub struct Batch {
     /// Each document's phrases for the direct path, and their tf-idf end to end.
     pub(crate) phrases: Sequences<u32>,
     pub(crate) phrase_weights: Vec<f32>,
+    /// What each paper is trained towards, if not its label.
+    pub(crate) targets: Vec<Option<f32>>,
 }
 
 impl Batch {

@@ -64,7 +64,7 @@ impl Lexicon {
                 _ => ids.add_sentences(field, items, &self.words, self.tokenizer, config),
             }
         }
-        EncodedPaper { ids }
+        EncodedPaper { ids, target: None }
     }
 }
 
@@ -85,9 +85,23 @@ impl std::fmt::Debug for Lexicon {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct EncodedPaper {
     pub(super) ids: Ids,
+    /// The bits of an `f32`, which keep the type `Eq`.
+    target: Option<u32>,
 }
 
 impl EncodedPaper {
+    /// Trains towards this probability of acceptance in place of the paper's label, which then only validates.
+    /// It is held between 0 and 1, and NaN leaves the label.
+    #[must_use]
+    pub fn with_target(self, probability: f32) -> Self {
+        let target = Some(probability.clamp(0.0, 1.0)).filter(|target| !target.is_nan());
+        Self { target: target.map(f32::to_bits), ..self }
+    }
+
+    pub(super) fn target(&self) -> Option<f32> {
+        self.target.map(f32::from_bits)
+    }
+
     /// The number of words that the model reads.
     pub fn tokens(&self) -> usize {
         self.ids.tokens()

@@ -4,11 +4,11 @@ use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use attn_cnn::{Error, Kernels, ParamNames, ParamSource};
+use attn_cnn::{Error, Kernels, LogLoss, ParamNames, ParamSource};
 use burn::module::ParamId;
 use burn::tensor::{Device, Gradients, Tensor, TensorData};
 use paper_text::{Paper, Section, WordVectors};
-use paper_train::{Classifier, Noise, cross_entropy};
+use paper_train::{Classifier, Noise};
 
 use super::config::MhcnnConfig;
 use super::lexicon::{EncodedPaper, Lexicon};
@@ -108,7 +108,8 @@ impl Classifier for Mhcnn {
     type Batch = Batch;
 
     fn batch(&self, papers: &[&EncodedPaper], noise: &mut Noise) -> Batch {
-        let mut batch = Batch::default();
+        let targets = papers.iter().map(|paper| paper.target()).collect();
+        let mut batch = Batch { targets, ..Batch::default() };
         papers.iter().for_each(|paper| batch.add(&paper.ids, &self.network.config, noise));
         batch.planned(noise)
     }
@@ -119,16 +120,19 @@ impl Classifier for Mhcnn {
 
     fn loss(&self, batch: &Batch, labels: &[bool], noise: &mut Noise) -> Tensor<1> {
         let levels = self.network.levels(batch, None);
-        let targets = labels.iter().map(|&label| (label, 1.0 / labels.len() as f32));
+        let target =
+            |(at, &label): (usize, &bool)| batch.targets.get(at).copied().flatten().unwrap_or(label.into());
+        let probabilities: Vec<f32> = labels.iter().enumerate().map(target).collect();
+        let targets = probabilities.iter().map(|&target| (target, 1.0 / labels.len() as f32));
         let loss = cross_entropy(self.network.finish(levels.documents, noise), targets);
         if self.config.sentence_loss == 0.0 || batch.sentences.is_empty() {
             return loss;
         }
         // Each paper counts the same, however long it is.
         let share = (self.config.sentence_loss / labels.len() as f64) as f32;
-        let per_paper = labels.iter().zip(batch.origins.iter().map(<[_]>::len));
+        let per_paper = probabilities.iter().zip(batch.origins.iter().map(<[_]>::len));
         let targets =
-            per_paper.flat_map(|(&label, count)| std::iter::repeat_n((label, share / count as f32), count));
+            per_paper.flat_map(|(&target, count)| std::iter::repeat_n((target, share / count as f32), count));
         loss + cross_entropy(self.network.head.forward(levels.sentences), targets)
     }
 
@@ -143,4 +147,10 @@ impl Classifier for Mhcnn {
     fn parameter_name(&self, id: ParamId) -> Option<&str> {
         self.names.name_in(self, id)
     }
+}
+
+/// Summed over each row's probability of acceptance and its weight.
+fn cross_entropy(logits: Tensor<2>, targets: impl Iterator<Item = (f32, f32)>) -> Tensor<1> {
+    let weights = targets.flat_map(|(target, weight)| [(1.0 - target) * weight, target * weight]);
+    LogLoss::default().forward(logits, &Vec::from_iter(weights))
 }

@@ -150,6 +150,7 @@ impl<'a> Trainer<'a> {
     ) -> Result<Run<C>, Error> {
         let config = &setup.config;
         let steps = setup.steps();
+        let interval = config.updates_between_validations(setup.training_examples);
         let mut started = Instant::now();
         loop {
             let update = updates(&run.model);
@@ -157,7 +158,7 @@ impl<'a> Trainer<'a> {
             if run.step == 1 {
                 course.check_updated(&run.model)?;
             }
-            let validates = run.step.is_multiple_of(config.validate_every) || run.step == steps;
+            let validates = run.step.is_multiple_of(interval) || run.step == steps;
             let saves = self.sink.as_mut().is_some_and(|sink| sink.is_due(run.step));
             if !validates && !saves && run.unread.len() <= lookahead {
                 continue;

@@ -1,5 +1,6 @@
 //! `paperlens rate`
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +13,7 @@ use super::log::Log;
 use super::options::ModelOptions;
 use super::reading::{log_unused_files, log_warnings, paper_in};
 use crate::report::{CsvReport, HtmlReport, quality};
-use crate::{Error, Paper, Rater, Rating, Reader, Section};
+use crate::{Error, Paper, Phrase, Rater, Rating, Reader, Section};
 
 /// Papers read before any is rated. Memory does not grow beyond them.
 const BATCH: usize = 32;
@@ -39,6 +40,8 @@ pub(super) struct Arguments {
 struct Line<'a> {
     #[serde(flatten)]
     rating: &'a Rating,
+    section_shares: BTreeMap<Section, f64>,
+    phrases: &'a [Phrase],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     passed_over: &'a [PassedOver],
 }
@@ -74,7 +77,7 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
     let csv = arguments.csv.then(|| CsvReport::new(io::stdout())).transpose();
     let mut csv = csv.or_else(|error| arguments.unless_unheard(error).map(|()| None))?;
     let mut log = Log::default();
-    let mut rated = 0;
+    let mut used = BTreeMap::new();
     let reader =
         Reader::default().without_labels().passing_by(arguments.html.iter().chain(&arguments.model.model));
     let mut found = reader.account(&arguments.paths);
@@ -86,13 +89,17 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
         let ratings = rater.rate_all(&Vec::from_iter(batch.iter().map(|read| &read.paper)));
         for (read, rating) in batch.iter().zip(ratings) {
             let Some(rating) = with_warnings(read, rating, &mut log) else { continue };
-            rated += 1;
+            let model = rater.for_paper(&read.paper);
+            used.insert(model.name(), model);
             let printed = match &mut csv {
                 Some(csv) => csv.add(&read.paper, &rating),
-                None if arguments.json => {
-                    console::print_json(&Line { rating: &rating, passed_over: &read.passed_over })
-                }
-                None => describe(&read.paper, &rating, rater.record().data.base_rate)
+                None if arguments.json => console::print_json(&Line {
+                    rating: &rating,
+                    section_shares: section_shares(&rating),
+                    phrases: &rating.explanation.phrases,
+                    passed_over: &read.passed_over,
+                }),
+                None => describe(&read.paper, &rating, model.record().data.base_rate)
                     .iter()
                     .try_for_each(console::print),
             };
@@ -103,8 +110,8 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
         }
     }
     let losses = log.losses();
-    if rated > 0 {
-        console::note(quality(&rater));
+    if !used.is_empty() {
+        used.values().for_each(|model| console::note(quality(model)));
         page.map(|page| page.publish(&losses)).transpose()?;
     } else if log.failures() == 0 {
         return Err("no paper was rated".into());
@@ -161,10 +168,20 @@ fn describe(paper: &Paper, rating: &Rating, base_rate: f64) -> Vec<String> {
         if paper.title.is_empty() { paper.id.clone() } else { format!("{}: {}", paper.id, paper.title) },
         format!("  probability of acceptance: {:.2} (base rate {base_rate:.2})", rating.probability),
     ];
-    if !rating.sections.is_empty() {
-        let weights: Vec<_> =
-            rating.sections.iter().map(|(section, weight)| format!("{section} {weight:.2}")).collect();
-        lines.push(format!("  section weights: {}", weights.join(", ")));
+    lines.push(format!("  model: {}", rating.model));
+    lines.extend(
+        rating.percentile.map(|percentile| format!("  rated above {percentile}% of its training papers")),
+    );
+    lines.extend(rating.score.map(|score| format!("  reviewers' mean score to expect: {score:.1}")));
+    let shares = Vec::from_iter(
+        section_shares(rating).iter().map(|(section, share)| format!("{section} {share:+.2}")),
+    );
+    if !shares.is_empty() {
+        lines.push(format!("  sections, in log-odds: {}", shares.join(", ")));
     }
     lines
+}
+
+fn section_shares(rating: &Rating) -> BTreeMap<Section, f64> {
+    rating.explanation.sections.iter().map(|(&section, shares)| (section, shares.log_odds)).collect()
 }

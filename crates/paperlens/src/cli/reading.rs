@@ -58,7 +58,20 @@ impl DecisionOptions {
         let corpus = corpus?;
         let unlabelled = corpus.papers().iter().filter(|paper| paper.accepted.is_none());
         let ids = Vec::from_iter(unlabelled.map(|paper| paper.id.as_str()));
-        if !ids.is_empty() && ids.len() < corpus.papers().len() {
+        if corpus.has_only_scores() {
+            log.warn(
+                "no paper has a decision, so one whose score is above its year's mean counts as accepted",
+            );
+            let unscored = corpus.papers().iter().filter(|paper| paper.score.is_none());
+            let ids = Vec::from_iter(unscored.map(|paper| paper.id.as_str()));
+            if !ids.is_empty() {
+                log.warn(format_args!(
+                    "papers without a score are left out ({}): {}",
+                    ids.len(),
+                    some_of(&ids)
+                ));
+            }
+        } else if !ids.is_empty() && ids.len() < corpus.papers().len() {
             log.warn(format_args!(
                 "papers without a label are left out ({}{reasons}): {}",
                 ids.len(),
@@ -66,6 +79,26 @@ impl DecisionOptions {
             ));
         }
         Ok(corpus.only_labelled()?)
+    }
+}
+
+/// Which of the labelled papers to use.
+#[derive(clap::Args)]
+pub(super) struct BalanceOption {
+    /// Use as many accepted as rejected papers of each year, and leave out the rest
+    #[arg(long)]
+    balance: bool,
+}
+
+impl BalanceOption {
+    pub fn apply(&self, corpus: Corpus) -> Result<Corpus, Failure> {
+        if !self.balance {
+            return Ok(corpus);
+        }
+        let before = corpus.papers().len();
+        let balanced = corpus.balanced()?;
+        console::note(format_args!("--balance keeps {} of the {before} papers.", balanced.papers().len()));
+        Ok(balanced)
     }
 }
 

@@ -8,7 +8,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use super::console::{self, Outcome, WrongCall};
 use super::destination::check_inputs;
 use super::log::Log;
-use super::reading::DecisionOptions;
+use super::reading::{BalanceOption, DecisionOptions};
 use super::runs::RunOptions;
 use crate::experiment::{Design, Experiment, Table, is_synthetic, synthetic_corpus};
 
@@ -22,6 +22,8 @@ struct Arguments {
     data: Option<PathBuf>,
     #[command(flatten)]
     decisions: DecisionOptions,
+    #[command(flatten)]
+    balance: BalanceOption,
     /// Train and show only these rows
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     rows: Vec<String>,
@@ -75,6 +77,7 @@ fn run(table: Table, arguments: &Arguments) -> Outcome {
             synthetic_corpus(SYNTHETIC_PAPERS, 0)?
         }
     };
+    let corpus = arguments.balance.apply(corpus)?;
     let _claim = runs.claim(&format!("table{}-{}", table.number(), corpus.name()))?;
     if corpus.has_fixed_split() {
         console::note(format_args!("{} has a fixed split, so there is one round.", corpus.name()));

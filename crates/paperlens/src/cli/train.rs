@@ -12,7 +12,7 @@ use super::destination::{Kind, check_inputs, claim, output_path, refusal};
 use super::evaluate::{describe, to_json};
 use super::log::Log;
 use super::options::{DeviceOption, round_parser};
-use super::reading::DecisionOptions;
+use super::reading::{BalanceOption, DecisionOptions};
 use crate::{Checkpoints, Corpus, Cut, Device, Error, Progress, Rater, RaterConfig, RaterKind, Section};
 
 #[derive(clap::Args)]
@@ -22,6 +22,8 @@ pub(super) struct Arguments {
     data: PathBuf,
     #[command(flatten)]
     decisions: DecisionOptions,
+    #[command(flatten)]
+    balance: BalanceOption,
     /// The model file to write; - is standard output
     #[arg(long, value_name = "FILE", value_parser = output_path())]
     out: PathBuf,
@@ -101,6 +103,8 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
     let beside = Vec::from_iter(inputs[1..].iter().copied().chain([&arguments.out]).cloned());
     let corpus = arguments.decisions.labelled_corpus(&arguments.data, &beside, &mut log)?;
 
+    let corpus = arguments.balance.apply(corpus)?;
+
     let checkpoints = arguments.checkpoints(&mut log);
     let mut rater = train(&corpus, &config, &device, checkpoints.as_ref())?;
     if arguments.test {
@@ -124,15 +128,15 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
             "train_tokens_per_s": record.train_tokens_per_s(),
             "best_step": record.best_step(),
             "cut": record.cut,
-            "validation": to_json(&record.validation),
-            "test": record.test.as_ref().map(to_json),
+            "validation": to_json(&record.validation, None),
+            "test": record.test.as_ref().map(|test| to_json(test, record.test_scores)),
             "warnings": log.warnings(),
         }))?;
     } else {
         console::print(format_args!("Saved the {} model to {}.", config.kind(), arguments.out.display()))?;
-        console::print_lines(describe("validation", &record.validation))?;
+        console::print_lines(describe("validation", &record.validation, None))?;
         if let Some(test) = &record.test {
-            console::print_lines(describe("test", test))?;
+            console::print_lines(describe("test", test, record.test_scores))?;
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -49,11 +49,29 @@ pub struct RaterConfig {
     /// The members of `stacked`, in any order: `mhcnn`, `n-grams`, `authors` and `make-up`.
     #[serde(default = "first_members")]
     pub members: Vec<String>,
+    /// How far MHCNN, the n-grams and the make-up learn from reviewers' scores: from 0, for decisions alone, to 1,
+    /// for scores alone. Scores are standardised within each year, and a paper without one keeps its decision.
+    #[serde(default)]
+    pub score_weight: f64,
+    /// Whether a sentence that repeats earlier ones is left unread, in training and in rating.
+    #[serde(default)]
+    pub skip_repeats: bool,
 }
 
 impl RaterConfig {
     /// The preset of a kind.
     pub fn new(kind: RaterKind) -> Self {
+        let mut config = Self::first_preset(kind);
+        if matches!(kind, RaterKind::Stacked | RaterKind::MhcnnTuned) {
+            config.score_weight = 0.5;
+            config.skip_repeats = true;
+            config.train.stretch_above = 3_200;
+        }
+        config
+    }
+
+    /// The preset as it was when checkpoints did not yet say which presets they began with.
+    pub(super) fn first_preset(kind: RaterKind) -> Self {
         let tuned = matches!(kind, RaterKind::Stacked | RaterKind::MhcnnTuned);
         let mut train = TrainConfig::default();
         if tuned {
@@ -77,6 +95,8 @@ impl RaterConfig {
             tfidf: TfIdfSettings::default().with_sublinear(true).with_min_df(2),
             folds: 3,
             members: first_members(),
+            score_weight: 0.0,
+            skip_repeats: false,
         }
     }
 
@@ -90,6 +110,10 @@ impl RaterConfig {
     pub fn without(mut self, section: Section) -> Self {
         self.sections.retain(|&kept| kept != section);
         self
+    }
+
+    pub(super) fn can_learn_scores(&self) -> bool {
+        matches!(self.kind, RaterKind::Mhcnn | RaterKind::MhcnnTuned | RaterKind::Stacked)
     }
 
     /// Names the first setting that is out of range.
@@ -111,6 +135,16 @@ impl RaterConfig {
                 "flat.kind",
                 format!("must agree with the rater's kind, `{}`", self.kind),
             ));
+        }
+        if !(0.0..=1.0).contains(&self.score_weight) {
+            return Err(Error::setting(
+                "score_weight",
+                format!("must be from 0 to 1, but is {}", self.score_weight),
+            ));
+        }
+        if self.score_weight > 0.0 && !self.can_learn_scores() {
+            let cause = format!("must be 0, since the kind `{}` learns only from decisions", self.kind);
+            return Err(Error::setting("score_weight", cause));
         }
         MEMBERS.choose(&self.members)?;
         self.mhcnn.check()?;
@@ -145,6 +179,12 @@ impl Serialize for RaterConfig {
         map.serialize_entry("precision", &self.precision)?;
         if !is_first_tokenizer(&self.tokenizer) {
             map.serialize_entry("tokenizer", &self.tokenizer)?;
+        }
+        if self.score_weight != 0.0 {
+            map.serialize_entry("score_weight", &self.score_weight)?;
+        }
+        if self.skip_repeats {
+            map.serialize_entry("skip_repeats", &self.skip_repeats)?;
         }
         match self.kind {
             RaterKind::Random => return map.end(),

@@ -43,16 +43,16 @@ pub(crate) struct Trained<M> {
     pub model: M,
     /// The run of each neural model.
     pub histories: Vec<History>,
-    /// Held-out probabilities of the validation papers, from a model that has also learned from them.
-    pub validation: Option<Vec<f64>>,
+    /// Held-out probabilities of the training papers and then of the validation papers, if training gave any.
+    pub held_out: Option<Vec<f64>>,
 }
 
 impl<M> Trained<M> {
     pub fn new(model: M, histories: Vec<History>) -> Self {
-        Self { model, histories, validation: None }
+        Self { model, histories, held_out: None }
     }
 
     pub fn map<N>(self, wrap: impl FnOnce(Box<M>) -> N) -> Trained<N> {
-        Trained { model: wrap(Box::new(self.model)), histories: self.histories, validation: self.validation }
+        Trained { model: wrap(Box::new(self.model)), histories: self.histories, held_out: self.held_out }
     }
 }

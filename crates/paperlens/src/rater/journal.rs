@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use paper_corpus::Corpus;
 use paper_train::{
     Checkpoint, CheckpointSink, FileError, FileKind, History, ModelFile, ModelFileError, Precision, Trainer,
 };
@@ -25,13 +26,19 @@ pub(crate) struct Journal<'a> {
 
 impl<'a> Journal<'a> {
     /// Reads the file if there is one, and refuses it unless this run may go on from it or replace it.
-    pub fn open(checkpoints: &'a Checkpoints, config: &RaterConfig, data: &TrainingData) -> Result<Self> {
+    /// `config` becomes what the stored run needs, where only the presets have changed since.
+    pub fn open(
+        checkpoints: &'a Checkpoints,
+        config: &mut RaterConfig,
+        corpus: &Corpus,
+        data: &TrainingData,
+    ) -> Result<Self> {
         let path = &checkpoints.path;
-        let origin = Origin::of(config, data)?;
+        let mut resumed = None;
         let mut runs = Vec::new();
         if path.try_exists().map_err(Error::io(path))? {
             let refusal = |cause| Error::Resume { path: path.clone(), cause };
-            let stored;
+            let mut stored;
             (stored, runs) = FILE.load(path, restore).map_err(|failure| match failure {
                 FileError::Model { cause, .. } => refusal(format!("{cause}; delete this file to start anew")),
                 other => Error::of_file(other),
@@ -39,12 +46,16 @@ impl<'a> Journal<'a> {
             if !checkpoints.resumes && !runs.is_empty() {
                 return Err(Error::Unresumed { path: path.clone() });
             }
-            if checkpoints.resumes
-                && let Some(difference) = stored.difference(&origin)
-            {
-                return Err(refusal(difference));
+            if checkpoints.resumes {
+                stored.recall_presets(config);
+                stored.overlook_scores(corpus, data)?;
+                if let Some(difference) = stored.difference(&Origin::of(config, data)?) {
+                    return Err(refusal(difference));
+                }
+                resumed = Some(stored);
             }
         }
+        let origin = resumed.map_or_else(|| Origin::of(config, data), Ok)?;
         let interrupted = runs.pop_if(|last| !last.is_finished());
         Ok(Self { checkpoints, origin, finished: runs, interrupted, begun: 0, last_saved: Instant::now() })
     }

@@ -50,7 +50,7 @@ impl Model {
         let baseline = log_odds(base_rate);
         let alone = |log_odds: f64| Explanation {
             baseline,
-            members: vec![Share { name: config.kind().name(), value: None, log_odds: log_odds - baseline }],
+            members: vec![Share::new(config.kind().name(), log_odds - baseline)],
             ..Explanation::default()
         };
         Ok(match self {

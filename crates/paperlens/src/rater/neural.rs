@@ -19,13 +19,20 @@ pub(crate) trait Network: Classifier<Example: Send> + Sync {
     fn untrained(job: Job) -> Result<Self>;
     fn example(&self, paper: &Paper) -> Self::Example;
 
+    /// The example, to be trained towards this probability if the model can learn from one.
+    fn aimed_at(example: Self::Example, _target: f64) -> Self::Example {
+        example
+    }
+
     fn examples(&self, papers: &[&Paper]) -> Vec<Self::Example> {
         papers.par_iter().map(|paper| self.example(paper)).collect()
     }
 
     fn train_on(job: Job, watch: Watch) -> Result<Trained<Self>> {
         let model = Self::untrained(job)?;
-        let train = model.examples(&job.train.papers);
+        let targets = job.train.targets(job.config.score_weight);
+        let examples = model.examples(&job.train.papers).into_iter().zip(targets);
+        let train = Vec::from_iter(examples.map(|(example, target)| Self::aimed_at(example, target)));
         let validation = model.examples(&job.validation.papers);
         let mut longest = Vec::from_iter(&train);
         longest.sort_by_key(|example| std::cmp::Reverse(Self::tokens(example)));
@@ -89,6 +96,10 @@ impl Network for Mhcnn {
 
     fn example(&self, paper: &Paper) -> EncodedPaper {
         self.encode(paper)
+    }
+
+    fn aimed_at(example: EncodedPaper, target: f64) -> EncodedPaper {
+        example.with_target(target as f32)
     }
 }
 

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
+use paper_corpus::Corpus;
 use paper_train::differences;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -17,6 +18,9 @@ pub(super) struct Origin {
     data: TrainingData,
     /// Of the pretrained vectors, if there are any.
     vectors_hash: Option<String>,
+    /// False in a checkpoint that began with [`RaterConfig::first_preset`], when papers had no scores.
+    #[serde(default)]
+    has_later_presets: bool,
 }
 
 impl Origin {
@@ -24,7 +28,38 @@ impl Origin {
         let mut config = config.clone();
         let vectors_hash =
             config.vectors.take().map(|path| hash(&path).map_err(Error::io(path))).transpose()?;
-        Ok(Self { config, data: data.clone(), vectors_hash })
+        Ok(Self { config, data: data.clone(), vectors_hash, has_later_presets: true })
+    }
+
+    /// Lets the call that began a run with the first presets go on with it: a setting of `config` that is at
+    /// today's preset goes back to the one that this run began with.
+    pub fn recall_presets(&self, config: &mut RaterConfig) {
+        if self.has_later_presets {
+            return;
+        }
+        let first = RaterConfig::first_preset(config.kind());
+        let today = RaterConfig::new(config.kind());
+        macro_rules! recall {
+            ($($($field:ident).+),+) => {$(
+                if config.$($field).+ == today.$($field).+ && self.config.$($field).+ == first.$($field).+ {
+                    config.$($field).+ = first.$($field).+;
+                }
+            )+};
+        }
+        recall!(score_weight, skip_repeats, train.stretch_above);
+    }
+
+    /// Takes `corpus` for this run's own, if it has only gained scores since, which the run does not use.
+    pub fn overlook_scores(&mut self, corpus: &Corpus, data: &TrainingData) -> Result<()> {
+        if self.has_later_presets || self.data.hash == data.hash {
+            return Ok(());
+        }
+        let mut papers = corpus.papers().to_vec();
+        papers.iter_mut().for_each(|paper| paper.score = None);
+        if Corpus::new(corpus.name(), papers)?.hash() == self.data.hash {
+            self.data.hash.clone_from(&data.hash);
+        }
+        Ok(())
     }
 
     /// How `asked` differs from this stored one.

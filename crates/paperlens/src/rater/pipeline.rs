@@ -1,18 +1,19 @@
-//! Training a model on a corpus, and rating papers with it.
-
-use std::borrow::Borrow;
+//! A rater, and its training on a corpus.
 
 use burn::tensor::Device;
-use paper_corpus::{Corpus, Paper, Reader};
+use paper_corpus::Corpus;
 use paper_train::Progress;
 use paper_train::metrics::Evaluation;
 
 use super::job::{Decided, Job, Trained, Watch};
 use super::journal::Journal;
+use super::known_words::KnownWords;
 use super::model::Model;
-use super::rating::Verdict;
+use super::rate::borrowed;
+use super::repeats::said_once;
+use super::standing::Standing;
 use super::{memory, neural};
-use crate::{Checkpoints, Error, RaterConfig, Rating, Record, Result, TrainingData};
+use crate::{Checkpoints, Error, RaterConfig, Record, Result, TrainingData};
 
 /// A trained model that gives papers a probability of acceptance. Threads can share one.
 #[derive(Debug, Clone)]
@@ -20,6 +21,13 @@ pub struct Rater {
     pub(super) config: RaterConfig,
     pub(super) record: Record,
     pub(super) model: Model,
+    /// This and `known_words` are `None` in a file from before they were kept.
+    pub(super) standing: Option<Standing>,
+    pub(super) known_words: Option<KnownWords>,
+    /// `None` for one that goes by its kind.
+    pub(super) name: Option<String>,
+    /// The built-in rater's second model.
+    pub(super) for_abstracts: Option<Box<Rater>>,
 }
 
 impl Rater {
@@ -62,23 +70,49 @@ impl Rater {
         // A file that is no vectors shows it in its first line, long before it has been hashed.
         memory::embedding(config.vectors.as_deref(), 0).map_err(neural::of_vectors)?;
         let parts = corpus.round(config.round)?;
-        let train = Decided::new(&parts.train)?;
-        let validation = Decided::new(&parts.validation)?;
-        let data = TrainingData::of(corpus, &train.papers);
+        let data = TrainingData::of(corpus, &parts.train);
+        Decided::new(&parts.train)?;
         if config.sections.iter().all(|section| data.sections[section] == 0.0) {
             let cause = format!("keeps no section that the papers of `{}` have", corpus.name());
             return Err(Error::setting("sections", cause));
         }
-        let mut journal =
-            checkpoints.map(|checkpoints| Journal::open(checkpoints, config, &data)).transpose()?;
-        let job = Job { config, train: &train, validation: &validation, device };
-        let Trained { model, histories, validation: held_out } =
+        let mut config = config.clone();
+        let open = |checkpoints| Journal::open(checkpoints, &mut config, corpus, &data);
+        let mut journal = checkpoints.map(open).transpose()?;
+
+        let read = said_once(&[&parts.train[..], &parts.validation].concat(), &config);
+        let read = borrowed(&read);
+        let (train, validation) = read.split_at(parts.train.len());
+        let train = Decided::new(train)?;
+        let validation = Decided::new(validation)?;
+        let job = Job { config: &config, train: &train, validation: &validation, device };
+        let Trained { model, histories, held_out } =
             Model::train(job, Watch { report, journal: journal.as_mut() })?;
-        let model = model.through_file(config, device)?;
-        let probabilities = held_out.map_or_else(|| model.probabilities(&validation.papers, config), Ok)?;
-        let validation = Evaluation::of(&probabilities, &validation.labels)?;
-        let record = Record { data, histories, cut: model.cut(&train.papers), validation, test: None };
-        Ok(Self { config: config.clone(), record, model })
+        let model = model.through_file(&config, device)?;
+
+        // Either way the validation papers' come last.
+        let held_out = held_out.map_or_else(|| model.probabilities(&validation.papers, &config), Ok)?;
+        let evaluation =
+            Evaluation::of(&held_out[held_out.len() - validation.papers.len()..], &validation.labels)?;
+        let standing =
+            Standing::of(&read[read.len() - held_out.len()..], &held_out, config.score_weight > 0.0);
+        let known_words = KnownWords::of(&train.papers, &validation.papers, &config);
+        let cut = model.cut(&train.papers);
+        let record = Record { data, histories, cut, validation: evaluation, test: None, test_scores: None };
+        Ok(Self {
+            config,
+            record,
+            model,
+            standing: Some(standing),
+            known_words: Some(known_words),
+            name: None,
+            for_abstracts: None,
+        })
+    }
+
+    /// What its ratings call it: `built-in-full-texts`, `built-in-abstracts`, or else its kind.
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or(self.config.kind().name())
     }
 
     /// The settings that it was trained with.
@@ -90,73 +124,4 @@ impl Rater {
     pub fn record(&self) -> &Record {
         &self.record
     }
-
-    /// Rates one paper. It fails if the paper has no word in the sections that the model reads.
-    pub fn rate(&self, paper: &Paper) -> Result<Rating> {
-        let verdict = self.model.verdicts(&[paper], &self.config, self.record.data.base_rate)?.remove(0);
-        self.rating(paper, verdict)
-    }
-
-    /// Rates a paper's whole source: LaTeX, Markdown, plain text with headings, TEI or JATS. Its id is `text`, and
-    /// the reader's warnings join the rating's.
-    pub fn rate_text(&self, source: &str) -> Result<Rating> {
-        let read = Reader::default().without_labels().read_bytes("text", source.as_bytes())?;
-        let mut rating = self.rate(&read.paper)?;
-        rating.warnings.splice(..0, read.warnings);
-        Ok(rating)
-    }
-
-    /// [`rate`](Self::rate) for each paper, in batches, which is faster. A paper's rating does not depend on
-    /// the others.
-    pub fn rate_all(&self, papers: &[impl Borrow<Paper>]) -> Vec<Result<Rating>> {
-        let rate_batch =
-            |batch: &[&Paper]| match self.model.verdicts(batch, &self.config, self.record.data.base_rate) {
-                Ok(verdicts) => {
-                    batch.iter().zip(verdicts).map(|(paper, verdict)| self.rating(paper, verdict)).collect()
-                }
-                Err(_) => batch.iter().map(|paper| self.rate(paper)).collect::<Vec<_>>(),
-            };
-        borrowed(papers).chunks(neural::BATCH).flat_map(rate_batch).collect()
-    }
-
-    /// Each paper's probability of acceptance alone, even that of an empty paper.
-    pub fn probabilities(&self, papers: &[impl Borrow<Paper>]) -> Result<Vec<f64>> {
-        let papers = borrowed(papers);
-        let probabilities = self.model.probabilities(&papers, &self.config)?;
-        papers.into_iter().zip(probabilities).map(|(paper, probability)| finite(paper, probability)).collect()
-    }
-
-    /// Scores the model on labelled papers of both classes.
-    pub fn evaluate(&self, papers: &[impl Borrow<Paper>]) -> Result<Evaluation> {
-        let labels = Decided::new(&borrowed(papers))?.labels;
-        Ok(Evaluation::of(&self.probabilities(papers)?, &labels)?)
-    }
-
-    /// Scores the model on the test papers of its round, and keeps that in its [`Record`]. Do this last:
-    /// a choice made after seeing the result spoils it.
-    pub fn record_test(&mut self, corpus: &Corpus) -> Result<&Evaluation> {
-        let evaluation = self.evaluate(&corpus.round(self.config.round)?.test)?;
-        Ok(self.record.test.insert(evaluation))
-    }
-
-    fn rating(&self, paper: &Paper, verdict: Verdict) -> Result<Rating> {
-        let mut read = self.config.sections.iter().flat_map(|&section| paper.section(section));
-        if !read.any(|text| self.config.tokenizer.tokens(text).next().is_some()) {
-            let cause = "has no text in the sections that the model reads";
-            return Err(Error::Paper { id: paper.id.clone(), cause });
-        }
-        let Verdict { probability, sections, cut, explanation } = verdict;
-        let probability = finite(paper, probability)?;
-        let warnings = self.record.data.mismatch(paper, &self.config.sections).into_iter().collect();
-        Ok(Rating { id: paper.id.clone(), probability, sections, cut, warnings, explanation })
-    }
-}
-
-fn borrowed(papers: &[impl Borrow<Paper>]) -> Vec<&Paper> {
-    papers.iter().map(Borrow::borrow).collect()
-}
-
-fn finite(paper: &Paper, probability: f64) -> Result<f64> {
-    let cause = "got no finite score; the model's weights are out of range";
-    if probability.is_finite() { Ok(probability) } else { Err(Error::Paper { id: paper.id.clone(), cause }) }
 }

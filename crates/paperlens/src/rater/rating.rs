@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use mhcnn::{Attention, Cut};
 use paper_corpus::Section;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A paper's rating. It serialises as a line of `paperlens rate --json`.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -14,13 +14,22 @@ pub struct Rating {
     pub id: String,
     /// The probability of acceptance.
     pub probability: f64,
-    /// How much each section counted, summing to one. For MHCNN it is the attention, and for `stacked` the
-    /// section's part of all the [`Explanation`]'s shares, whichever way they point. Baselines give none.
+    /// How much each section counted, summing to one. For MHCNN it is the attention, and for `stacked` the size
+    /// of the section's share, whichever way that points. Baselines give none.
     pub sections: BTreeMap<Section, f64>,
     /// What MHCNN's limits left unread.
     pub cut: Cut,
     /// Reasons to doubt this rating more than others.
     pub warnings: Vec<String>,
+    /// The model's [`name`](crate::Rater::name).
+    pub model: String,
+    /// How many in a hundred of the model's own papers it rated lower, when it had not learned from them. A model
+    /// file from before there were percentiles gives none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub percentile: Option<u8>,
+    /// The reviewers' mean score to expect, on the scale of the model's latest year, if it learned from scores.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
     /// Where the probability comes from.
     #[serde(skip)]
     pub explanation: Explanation,
@@ -39,6 +48,8 @@ pub struct Explanation {
     pub members: Vec<Share>,
     /// The make-up member's share, count by count.
     pub counts: Vec<Share>,
+    /// The phrases that add or take most, largest first. None is made of function words alone.
+    pub phrases: Vec<Phrase>,
     /// The shares that can be traced to the paper's sections.
     pub sections: BTreeMap<Section, SectionShares>,
 }
@@ -52,6 +63,31 @@ pub struct Share {
     /// Its value in this paper, if it is a count.
     pub value: Option<f64>,
     /// What it adds to the log-odds.
+    pub log_odds: f64,
+    /// That count among the model's own papers, if its file says.
+    pub(crate) usual: Option<Usual>,
+}
+
+impl Share {
+    pub(crate) fn new(name: &'static str, log_odds: f64) -> Self {
+        Self { name, value: None, log_odds, usual: None }
+    }
+}
+
+/// The range that holds the middle half of each class's papers.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Usual {
+    pub accepted: [f64; 2],
+    pub rejected: [f64; 2],
+}
+
+/// A phrase of the paper that the n-gram member weighs.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Phrase {
+    /// Its words, in lower case but for the first of a sentence.
+    pub text: String,
+    /// What it adds to the log-odds, however often the paper says it.
     pub log_odds: f64,
 }
 

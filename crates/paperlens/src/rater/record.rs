@@ -8,6 +8,8 @@ use paper_train::History;
 use paper_train::metrics::Evaluation;
 use serde::{Deserialize, Serialize};
 
+use crate::ScoreAgreement;
+
 /// The papers that a rater learned from.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -70,6 +72,9 @@ pub struct Record {
     pub validation: Evaluation,
     /// Its scores on the test papers, once [`Rater::record_test`](crate::Rater::record_test) has taken them.
     pub test: Option<Evaluation>,
+    /// How well it followed the reviewers' scores of those test papers, if they have any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub test_scores: Option<ScoreAgreement>,
 }
 
 impl Record {

@@ -25,6 +25,18 @@ impl RaterConfig {
         Self { seed, ..self }
     }
 
+    /// Sets [`score_weight`](Self::score_weight).
+    #[must_use]
+    pub fn with_score_weight(self, score_weight: f64) -> Self {
+        Self { score_weight, ..self }
+    }
+
+    /// Sets [`skip_repeats`](Self::skip_repeats).
+    #[must_use]
+    pub fn with_skip_repeats(self, skip_repeats: bool) -> Self {
+        Self { skip_repeats, ..self }
+    }
+
     /// Sets [`precision`](Self::precision).
     #[must_use]
     pub fn with_precision(self, precision: Precision) -> Self {

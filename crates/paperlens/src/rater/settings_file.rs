@@ -44,11 +44,16 @@ impl RaterConfig {
         let mut all = serde_json::to_value(self).map_err(|cause| about(&cause))?;
         // These are not serialised while they have their first values.
         all["tokenizer"] = json!(self.tokenizer);
+        all["skip_repeats"] = json!(self.skip_repeats);
+        if self.can_learn_scores() {
+            all["score_weight"] = json!(self.score_weight);
+        }
         if self.kind() == RaterKind::Stacked {
             all["members"] = json!(self.members);
         }
         if let Some(train) = all.get_mut("train") {
             train["averaging"] = json!(self.train.averaging);
+            train["stretch_above"] = json!(self.train.stretch_above);
             train["sparse_embeddings"] = json!(self.train.sparse_embeddings);
             train["pass_memory_mb"] = json!(self.train.pass_memory_mb);
         }

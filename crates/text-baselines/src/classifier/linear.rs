@@ -25,6 +25,24 @@ impl Linear {
         Self::minimising(Loss::Logistic, rows, labels, c)
     }
 
+    /// [`logistic`](Self::logistic) for labels that are uncertain: each row's probability of being positive.
+    ///
+    /// # Errors
+    /// If `c` is out of range, or the probabilities are not one a row, from 0 to 1, and neither all 0 nor all 1.
+    pub fn soft_logistic(rows: &SparseMatrix, probabilities: &[f64], c: f64) -> Result<Self> {
+        check_positive("c", c)?;
+        if let Some(at) = probabilities.iter().position(|probability| !(0.0..=1.0).contains(probability)) {
+            let cause = format!("its probability is {}, but must be from 0 to 1", probabilities[at]);
+            return Err(Error::Row { row: at + 1, cause });
+        }
+        let is_mixed = probabilities.iter().any(|probability| probability.fract() != 0.0);
+        if !is_mixed || probabilities.len() != rows.height() {
+            check_labels(rows.height(), &Vec::from_iter(probabilities.iter().map(|&part| part == 1.0)))?;
+        }
+        let (weights, intercept) = newton::minimise(Loss::Logistic, rows, probabilities, c);
+        Ok(Self::new(weights, intercept))
+    }
+
     /// Fits [`Settings::Svm`](crate::Settings::Svm).
     ///
     /// # Errors
@@ -36,7 +54,8 @@ impl Linear {
     fn minimising(loss: Loss, rows: &SparseMatrix, labels: &[bool], c: f64) -> Result<Self> {
         check_positive("c", c)?;
         check_labels(rows.height(), labels)?;
-        let (weights, intercept) = newton::minimise(loss, rows, labels, c);
+        let targets = Vec::from_iter(labels.iter().map(|&label| f64::from(label)));
+        let (weights, intercept) = newton::minimise(loss, rows, &targets, c);
         Ok(Self::new(weights, intercept))
     }
 

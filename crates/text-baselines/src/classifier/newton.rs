@@ -21,15 +21,27 @@ pub(super) enum Loss {
 }
 
 impl Loss {
-    fn value(self, margin: f64) -> f64 {
+    /// `sign` is 1 for a positive example and -1 for a negative one. Between them the example is partly each.
+    fn value(self, score: f64, sign: f64) -> f64 {
+        classes(sign).map(|(class, part)| part * self.of_margin(score * class)).sum()
+    }
+
+    /// The first and second derivative by the score.
+    fn derivatives(self, score: f64, sign: f64) -> (f64, f64) {
+        classes(sign).fold((0.0, 0.0), |(slopes, curvatures), (class, part)| {
+            let (slope, curvature) = self.derivatives_of_margin(score * class);
+            (slopes + part * class * slope, curvatures + part * curvature)
+        })
+    }
+
+    fn of_margin(self, margin: f64) -> f64 {
         match self {
             Self::Logistic => softplus(-margin),
             Self::SquaredHinge => (1.0 - margin).max(0.0).powi(2),
         }
     }
 
-    /// The first and second derivative.
-    fn derivatives(self, margin: f64) -> (f64, f64) {
+    fn derivatives_of_margin(self, margin: f64) -> (f64, f64) {
         match self {
             Self::Logistic => {
                 let miss = sigmoid(-margin);
@@ -49,17 +61,23 @@ impl Loss {
     }
 }
 
-/// The weights and the intercept. The labels must be of both classes.
-pub(super) fn minimise(loss: Loss, rows: &SparseMatrix, labels: &[bool], c: f64) -> (Vec<f64>, f64) {
-    let signs: Vec<f64> = labels.iter().map(|&label| if label { 1.0 } else { -1.0 }).collect();
+/// The classes, as ±1, that an example has a part in.
+fn classes(sign: f64) -> impl Iterator<Item = (f64, f64)> {
+    let parts = [1.0, -1.0].map(|class| (class, (1.0 + class * sign) / 2.0));
+    parts.into_iter().filter(|&(_, part)| part > 0.0)
+}
+
+/// The weights and the intercept. `targets` are probabilities of the positive class, neither all 0 nor all 1.
+pub(super) fn minimise(loss: Loss, rows: &SparseMatrix, targets: &[f64], c: f64) -> (Vec<f64>, f64) {
+    let signs: Vec<f64> = targets.iter().map(|target| 2.0 * target - 1.0).collect();
     let mut weights = vec![0.0; rows.width()];
     let mut intercept = loss.first_intercept(signs.iter().sum::<f64>() / signs.len() as f64);
     let mut scores = vec![intercept; rows.height()];
     let mut goal = None;
     for _ in 0..MAX_STEPS {
         let derivatives = |(score, sign): (&f64, &f64)| {
-            let (slope, curvature) = loss.derivatives(score * sign);
-            (c * sign * slope, c * curvature)
+            let (slope, curvature) = loss.derivatives(*score, *sign);
+            (c * slope, c * curvature)
         };
         let (slopes, curvatures): (Vec<f64>, Vec<f64>) = scores.iter().zip(&signs).map(derivatives).unzip();
         let hessian =
@@ -78,8 +96,9 @@ pub(super) fn minimise(loss: Loss, rows: &SparseMatrix, labels: &[bool], c: f64)
         let along = dot(&weights, &step);
         let step_squared = dot(&step, &step);
         let objective = |length: f64| {
-            let margins = scores.iter().zip(&moves).zip(&signs).map(|((s, m), sign)| (s + length * m) * sign);
-            length * (along + length * step_squared / 2.0) + c * margins.map(|m| loss.value(m)).sum::<f64>()
+            let moved = scores.iter().zip(&moves).map(|(score, moved)| score + length * moved);
+            let losses = moved.zip(&signs).map(|(score, &sign)| loss.value(score, sign));
+            length * (along + length * step_squared / 2.0) + c * losses.sum::<f64>()
         };
         let Some(length) = step_length(objective, along + dot(&slopes, &moves)) else { break };
         add_scaled(&mut weights, length, &step);

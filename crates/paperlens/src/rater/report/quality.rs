@@ -10,7 +10,7 @@ pub fn quality(rater: &Rater) -> String {
     format!(
         "This {} model learned from {} training papers of {}, {:.0}% of them accepted. On {} {part} papers its AUC is {:.2} \
          (95% interval {:.2} to {:.2}; chance is 0.50) and its accuracy {:.0}% (majority class: {:.0}%).",
-        rater.config().kind(),
+        rater.name(),
         record.data.papers,
         record.data.corpus,
         100.0 * record.data.base_rate,

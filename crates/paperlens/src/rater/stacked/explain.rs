@@ -45,7 +45,10 @@ impl Stacked {
                         explanation.spread(attention, share / attended.len() as f64);
                     }
                 }
-                Fitted::Ngrams(text) => share_among_words(text, paper, share, slope, &mut explanation),
+                Fitted::Ngrams(text) => {
+                    share_among_words(text, paper, share, slope, &mut explanation);
+                    explanation.phrases = text.strongest_phrases(paper, slope);
+                }
                 Fitted::Authors(_) if !sections.contains(&Section::Authors) => continue,
                 Fitted::Authors(_) if paper.authors.is_empty() => {}
                 Fitted::Authors(_) => {
@@ -56,11 +59,11 @@ impl Stacked {
                     explanation.counts.extend(text.count_shares(paper).map(weigh));
                 }
             }
-            explanation.members.push(Share { name, value: None, log_odds: share });
+            explanation.members.push(Share::new(name, share));
         }
         Verdict {
             probability: probability(self.combiner.score(&row)),
-            sections: section_weights(&explanation),
+            sections: section_weights(&explanation, self.weighs_sections_by_share),
             cut: attended.first().map_or_else(Cut::default, |(_, cut)| *cut),
             explanation,
         }
@@ -84,10 +87,11 @@ fn share_among_words(text: &Text, paper: &Paper, share: f64, slope: f64, explana
 }
 
 /// Each section's part of all the evidence, for or against; equal parts if there is none.
-fn section_weights(explanation: &Explanation) -> BTreeMap<Section, f64> {
+fn section_weights(explanation: &Explanation, by_share: bool) -> BTreeMap<Section, f64> {
     let evidence = explanation.sections.iter().map(|(&section, shares)| {
         let in_words: f64 = shares.words.iter().flatten().map(|&share| f64::from(share.abs())).sum();
-        (section, in_words.max(shares.log_odds.abs()).max(f64::MIN_POSITIVE))
+        let amount = shares.log_odds.abs().max(if by_share { 0.0 } else { in_words });
+        (section, amount.max(f64::MIN_POSITIVE))
     });
     let total: f64 = evidence.clone().map(|(_, amount)| amount).sum();
     evidence.map(|(section, amount)| (section, amount / total)).collect()

@@ -21,11 +21,11 @@ pub(super) fn stratified(labels: &[bool], count: usize, seed: u64) -> Vec<usize>
 /// Scores every item with a model that never saw its fold. `folds` names each item's fold.
 ///
 /// `fit_and_score` gets the other folds' items and their labels, and returns a score for each held-out item.
-pub(super) fn held_out<T: Sync, S: Clone + Default + Send>(
+pub(super) fn held_out<T: Sync, L: Copy + Sync, S: Clone + Default + Send>(
     items: &[T],
-    labels: &[bool],
+    labels: &[L],
     folds: &[usize],
-    fit_and_score: impl Fn(&[&T], &[bool], &[&T]) -> Result<Vec<S>> + Sync,
+    fit_and_score: impl Fn(&[&T], &[L], &[&T]) -> Result<Vec<S>> + Sync,
 ) -> Result<Vec<S>> {
     check_lengths(items.len(), labels.len())?;
     check_lengths(items.len(), folds.len())?;
@@ -33,7 +33,7 @@ pub(super) fn held_out<T: Sync, S: Clone + Default + Send>(
         let (held, rest): (Vec<usize>, Vec<usize>) =
             (0..items.len()).partition(|&index| folds[index] == fold);
         let pick = |indices: &[usize]| indices.iter().map(|&index| &items[index]).collect::<Vec<_>>();
-        let rest_labels: Vec<bool> = rest.iter().map(|&index| labels[index]).collect();
+        let rest_labels: Vec<L> = rest.iter().map(|&index| labels[index]).collect();
         Ok((fit_and_score(&pick(&rest), &rest_labels, &pick(&held))?, held))
     };
     let distinct: BTreeSet<usize> = folds.iter().copied().collect();

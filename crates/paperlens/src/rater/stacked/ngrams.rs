@@ -16,7 +16,7 @@ const MIN_PAPERS: usize = 3;
 const MAX_PHRASES: usize = 30_000;
 
 /// Opens every sentence, so that "However" differs from "however".
-const START: &str = "^";
+pub(super) const START: &str = "^";
 /// Ends a phrase.
 const BREAK: &str = "";
 /// The punctuation that takes part in phrases.

@@ -10,12 +10,16 @@ use super::fitted::Fitted;
 use super::members::{MEMBERS, Members};
 use super::network::Networks;
 
+const BY_SHARE: &str = "weighs_sections_by_share";
+
 #[derive(Debug, Clone)]
 pub(crate) struct Stacked {
     /// With their names, in the order of the combiner's features.
     pub(super) members: Vec<(&'static str, Fitted)>,
     /// Logistic regression on held-out scores, which both weighs the members and calibrates their sum.
     pub(super) combiner: DenseLogistic,
+    /// False in the first files, whose section weights add up their words' shares whichever way they point.
+    pub(super) weighs_sections_by_share: bool,
 }
 
 impl Stacked {
@@ -40,6 +44,9 @@ impl Stacked {
     pub fn store(&self, file: &mut ModelFile) -> Result<(), ModelFileError> {
         file.put(MEMBERS.field, &Vec::from_iter(self.members.iter().map(|(name, _)| name)))?;
         self.members.iter().try_for_each(|(_, member)| member.store(file))?;
+        if self.weighs_sections_by_share {
+            file.put(BY_SHARE, &true)?;
+        }
         file.put("combiner", &self.combiner)
     }
 
@@ -49,9 +56,14 @@ impl Stacked {
         if combiner.width() != members.len() {
             return Err(ModelFileError::damaged("the stack does not have one weight for each member"));
         }
+        let weighs_sections_by_share = file.take::<Option<bool>>(BY_SHARE)?.unwrap_or(false);
         let mut text = None;
         let restore = |(name, member)| Ok((name, Fitted::restore(member, file, &mut text, device)?));
-        Ok(Self { members: members.into_iter().map(restore).collect::<Result<_, _>>()?, combiner })
+        Ok(Self {
+            members: members.into_iter().map(restore).collect::<Result<_, _>>()?,
+            combiner,
+            weighs_sections_by_share,
+        })
     }
 }
 

@@ -10,8 +10,11 @@ use text_baselines::{Arrays, Linear, Result, Row, SparseMatrix, Stored, TfIdf, T
 use super::folds::held_out;
 use super::makeup::Makeup;
 use super::ngrams::{self, TokenShare};
+use super::phrases::strongest;
 use super::reading::Reading;
-use crate::Share;
+use crate::rater::job::Decided;
+use crate::rater::rating::Usual;
+use crate::{Phrase, Share};
 
 /// The weight of the data against the penalty.
 const C: f64 = 1.0;
@@ -31,6 +34,8 @@ pub(super) struct Text {
     /// `None` if the training papers shared no phrase, or the stack has no use for phrases.
     phrases: Option<TfIdf>,
     makeup: Makeup,
+    /// For each count, or none in a file from before they were kept.
+    usual: Vec<Usual>,
     /// The weights of the phrases, and then of the counts.
     linear: Linear,
 }
@@ -39,8 +44,8 @@ impl Text {
     /// Also returns each paper's score by its phrases and by its counts, from a fit to the other folds. The
     /// features are chosen once, which needs no labels.
     pub fn fit(
-        papers: &[&Paper],
-        labels: &[bool],
+        Decided { papers, labels }: &Decided,
+        targets: &[f64],
         reading: &Reading,
         halves: Halves,
         folds: &[usize],
@@ -52,6 +57,7 @@ impl Text {
         } else {
             (Makeup::default(), vec![Vec::new(); papers.len()])
         };
+        let usual = makeup.usual(papers, labels, reading);
         let first_count = by_phrase.width() as u32;
         let joined = by_phrase.rows().zip(counts).map(|(phrases, counts)| {
             phrases
@@ -59,17 +65,36 @@ impl Text {
                 .chain((first_count..).zip(counts.into_iter().map(|count| (COUNT_SCALE * count) as f32)))
         });
         let all = SparseMatrix::from_rows(by_phrase.width() + makeup.width(), joined)?;
-        let scores = held_out(&all.rows().collect::<Vec<_>>(), labels, folds, |train, labels, held| {
+        let scores = held_out(&all.rows().collect::<Vec<_>>(), targets, folds, |train, targets, held| {
             let train = SparseMatrix::from_rows(all.width(), train.iter().map(|row| row.iter()))?;
-            let linear = Linear::logistic(&train, labels, C)?;
+            let linear = Linear::soft_logistic(&train, targets, C)?;
             let both = |row: &&Row| {
                 let phrases = linear.score(row.iter().filter(|&(column, _)| column < first_count));
                 [phrases, linear.score(row.iter()) - phrases]
             };
             Ok(held.iter().map(both).collect())
         })?;
-        let linear = Linear::logistic(&all, labels, C)?;
-        Ok((Self { reading: reading.clone(), phrases, makeup, linear }, scores))
+        let linear = Linear::soft_logistic(&all, targets, C)?;
+        Ok((Self { reading: reading.clone(), phrases, makeup, usual, linear }, scores))
+    }
+
+    /// The model without the half that is not kept. The other scores as before.
+    pub fn keeping(&self, halves: Halves) -> Result<Self> {
+        let (of_phrases, of_counts) =
+            self.linear.weights().split_at(self.phrases.as_ref().map_or(0, TfIdf::width));
+        let mut kept = self.clone();
+        let weights = if halves.phrases {
+            kept.makeup = Makeup::default();
+            kept.usual.clear();
+            of_phrases
+        } else {
+            kept.phrases = None;
+            of_counts
+        };
+        let arrays = Arrays::default().with("weights", weights.to_vec());
+        kept.linear =
+            Linear::from_parts(weights.len(), arrays.with("intercept", vec![self.linear.intercept()]))?;
+        Ok(kept)
     }
 
     /// The phrases' part of the log-odds, with the intercept.
@@ -88,12 +113,24 @@ impl Text {
         ngrams::explain(self.phrases.as_ref(), self.linear.weights(), paper, &self.reading)
     }
 
+    /// `slope` is the member's weight in the stack.
+    pub fn strongest_phrases(&self, paper: &Paper, slope: f64) -> Vec<Phrase> {
+        let Some(phrases) = &self.phrases else { return Vec::new() };
+        let row = phrases.row(ngrams::document(paper, &self.reading));
+        let weigh = |(column, value): (u32, f32)| {
+            (column, slope * f64::from(self.linear.weights()[column as usize] * value))
+        };
+        strongest(phrases, row.into_iter().map(weigh).collect())
+    }
+
     pub fn count_shares(&self, paper: &Paper) -> impl Iterator<Item = Share> {
         let weights = &self.linear.weights()[self.phrases.as_ref().map_or(0, TfIdf::width)..];
-        self.makeup.counts(paper, &self.reading).into_iter().zip(weights).map(|(count, &weight)| Share {
+        let counts = self.makeup.counts(paper, &self.reading).into_iter().zip(weights).enumerate();
+        counts.map(|(at, (count, &weight))| Share {
             name: count.name,
             value: Some(count.value),
             log_odds: f64::from(weight) * COUNT_SCALE * count.standard,
+            usual: self.usual.get(at).copied(),
         })
     }
 }
@@ -105,6 +142,8 @@ pub(super) struct TextHeader {
     reading: Reading,
     phrases: Option<TfIdfHeader>,
     makeup: Makeup,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    usual: Vec<Usual>,
 }
 
 impl Stored for Text {
@@ -113,14 +152,25 @@ impl Stored for Text {
     fn to_parts(&self) -> (TextHeader, Arrays) {
         let (phrases, arrays) = self.phrases.as_ref().map(TfIdf::to_parts).unzip();
         let arrays = self.linear.to_parts().1.with_nested("phrases", arrays.unwrap_or_default());
-        (TextHeader { reading: self.reading.clone(), phrases, makeup: self.makeup.clone() }, arrays)
+        (
+            TextHeader {
+                reading: self.reading.clone(),
+                phrases,
+                makeup: self.makeup.clone(),
+                usual: self.usual.clone(),
+            },
+            arrays,
+        )
     }
 
-    fn from_parts(TextHeader { reading, phrases, makeup }: TextHeader, mut arrays: Arrays) -> Result<Self> {
+    fn from_parts(
+        TextHeader { reading, phrases, makeup, usual }: TextHeader,
+        mut arrays: Arrays,
+    ) -> Result<Self> {
         let phrases =
             phrases.map(|header| TfIdf::from_parts(header, arrays.take_nested("phrases"))).transpose()?;
         let linear = Linear::from_parts(phrases.as_ref().map_or(0, TfIdf::width) + makeup.width(), arrays)?;
-        Ok(Self { reading, phrases, makeup, linear })
+        Ok(Self { reading, phrases, makeup, usual, linear })
     }
 }
 
@@ -131,17 +181,37 @@ mod tests {
     use super::super::examples::{assert_held_out, papers, reading, stored};
     use super::*;
 
+    fn fit(
+        papers: &[&Paper],
+        labels: &[bool],
+        reading: &Reading,
+        folds: &[usize],
+    ) -> Result<(Text, Vec<[f64; 2]>)> {
+        let decided = Decided { papers: papers.to_vec(), labels: labels.to_vec() };
+        Text::fit(&decided, &decided.targets(0.0), reading, BOTH, folds)
+    }
+
+    #[test]
+    fn a_half_that_is_kept_alone_scores_as_before() {
+        let (papers, labels) = papers();
+        let folds = Vec::from_iter((0..papers.len()).map(|index| index / 10));
+        let (whole, _) = fit(&Vec::from_iter(&papers), &labels, &reading(&Section::ALL), &folds).unwrap();
+        let phrases = stored(&whole.keeping(Halves { phrases: true, counts: false }).unwrap());
+        let counts = stored(&whole.keeping(Halves { phrases: false, counts: true }).unwrap());
+        let paper = &papers[0];
+        assert_eq!(
+            (phrases.phrase_score(paper), phrases.count_score(paper)),
+            (whole.phrase_score(paper), 0.0)
+        );
+        assert_eq!((counts.count_score(paper), &counts.phrases), (whole.count_score(paper), &None));
+    }
+
     const BOTH: Halves = Halves { phrases: true, counts: true };
 
     fn fitted(sections: &[Section]) -> (Text, Vec<Paper>) {
         let (papers, labels) = papers();
         let folds: Vec<usize> = (0..papers.len()).map(|index| index / 10).collect();
-        (
-            Text::fit(&papers.iter().collect::<Vec<_>>(), &labels, &reading(sections), BOTH, &folds)
-                .unwrap()
-                .0,
-            papers,
-        )
+        (fit(&papers.iter().collect::<Vec<_>>(), &labels, &reading(sections), &folds).unwrap().0, papers)
     }
 
     #[test]
@@ -184,7 +254,7 @@ mod tests {
     fn held_out_scores_are_held_out() {
         for half in 0..2 {
             assert_held_out(|papers, labels, folds| {
-                Ok(Text::fit(papers, labels, &reading(&Section::ALL), BOTH, folds)?
+                Ok(fit(papers, labels, &reading(&Section::ALL), folds)?
                     .1
                     .iter()
                     .map(|halves| halves[half])

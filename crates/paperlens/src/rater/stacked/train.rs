@@ -31,18 +31,38 @@ impl Stacked {
         let chosen = MEMBERS.choose(&job.config.members)?;
         let mut fitting = Fitting::new(job, &chosen)?;
         let mut members = Vec::new();
-        let mut columns = Vec::new();
         for (name, member) in chosen {
             let (fitted, held_out) = fitting.fit(member, &mut watch)?;
-            members.push((name, fitted));
-            columns.push(held_out);
+            members.push(((name, fitted), held_out));
         }
         let Fitting { all, histories, .. } = fitting;
-        let rows = Vec::from_iter((0..all.papers.len()).map(|at| row(&columns, at)));
-        let combiner = DenseSettings::new(C).non_negative().with_clip(CLIP).fit(&rows, &all.labels)?;
-        let validation = rows[job.train.papers.len()..].iter().map(|row| probability(combiner.score(row)));
-        Ok(Trained { validation: Some(validation.collect()), model: Self { members, combiner }, histories })
+        let (combiner, rows) = loop {
+            let columns = Vec::from_iter(members.iter().map(|(_, held_out)| held_out.clone()));
+            let rows = Vec::from_iter((0..all.papers.len()).map(|at| row(&columns, at)));
+            let combiner = DenseSettings::new(C).non_negative().with_clip(CLIP).fit(&rows, &all.labels)?;
+            // A member without weight would only cost room and time. The first stays if no member has any.
+            match combiner.slopes().iter().rposition(|&slope| slope == 0.0) {
+                Some(idle) if members.len() > 1 => members.remove(idle),
+                _ => break (combiner, rows),
+            };
+        };
+        let held_out = rows.iter().map(|row| probability(combiner.score(row))).collect();
+        let members = without_unused_half(members.into_iter().map(|(member, _)| member).collect())?;
+        let model = Self { members, combiner, weighs_sections_by_share: true };
+        Ok(Trained { held_out: Some(held_out), model, histories })
     }
+}
+
+/// The n-grams and the make-up share a model, so the one that stays must let go of the other.
+fn without_unused_half(mut members: Vec<(&'static str, Fitted)>) -> Result<Vec<(&'static str, Fitted)>> {
+    let phrases = members.iter().any(|(_, member)| matches!(member, Fitted::Ngrams(_)));
+    let counts = members.iter().any(|(_, member)| matches!(member, Fitted::Makeup(_)));
+    for (_, member) in members.iter_mut().filter(|_| phrases != counts) {
+        if let Fitted::Ngrams(text) | Fitted::Makeup(text) = member {
+            *text = Arc::new(text.keeping(Halves { phrases, counts })?);
+        }
+    }
+    Ok(members)
 }
 
 /// What the members' training shares.
@@ -100,8 +120,9 @@ impl<'a> Fitting<'a> {
         let (text, held_out) = match &self.text {
             Some(fitted) => fitted,
             None => {
-                let Decided { papers, labels } = &self.all;
-                let (text, held_out) = Text::fit(papers, labels, &self.reading, self.halves, &self.folds)?;
+                let targets = self.all.targets(self.job.config.score_weight);
+                let (text, held_out) =
+                    Text::fit(&self.all, &targets, &self.reading, self.halves, &self.folds)?;
                 self.text.insert((Arc::new(text), held_out))
             }
         };

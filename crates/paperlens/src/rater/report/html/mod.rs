@@ -60,10 +60,11 @@ impl<'a, W: Write> HtmlReport<'a, W> {
     /// Writes a paper's part.
     pub fn add(&mut self, paper: &Paper, rating: &Rating) -> io::Result<()> {
         writeln!(self.out, "<article>")?;
-        self.heading(paper)?;
-        self.verdict(rating)?;
+        let rater = self.rater.for_paper(paper);
+        self.heading(paper, rater)?;
+        self.verdict(rating, rater)?;
         let out: &mut dyn Write = &mut self.out;
-        let config = self.rater.config();
+        let config = rater.config();
         let Explanation { members, counts, sections, .. } = &rating.explanation;
         if sections.is_empty() && counts.is_empty() && members.len() < 2 {
             writeln!(out, r#"<p class="note">This {} model gives only a probability.</p>"#, config.kind())?;
@@ -95,13 +96,13 @@ impl<'a, W: Write> HtmlReport<'a, W> {
         Ok(self.out)
     }
 
-    fn heading(&mut self, paper: &Paper) -> io::Result<()> {
+    fn heading(&mut self, paper: &Paper, rater: &Rater) -> io::Result<()> {
         let out = &mut self.out;
         let title = if paper.title.is_empty() { "Untitled paper" } else { &paper.title };
         writeln!(out, r#"<header><p class="id"><b>Paperlens</b> <bdi>{}</bdi></p>"#, Text(&paper.id))?;
         writeln!(out, "<h1>{}</h1>", Prose(title))?;
         if !paper.authors.is_empty() {
-            let blind = !self.rater.config().sections.contains(&Section::Authors);
+            let blind = !rater.config().sections.contains(&Section::Authors);
             let hidden = if blind { " <small>(hidden from the model)</small>" } else { "" };
             writeln!(
                 out,
@@ -112,10 +113,10 @@ impl<'a, W: Write> HtmlReport<'a, W> {
         writeln!(out, "</header>")
     }
 
-    fn verdict(&mut self, rating: &Rating) -> io::Result<()> {
+    fn verdict(&mut self, rating: &Rating, rater: &Rater) -> io::Result<()> {
         let out = &mut self.out;
         writeln!(out, r#"<section class="verdict">"#)?;
-        charts::gauge(out, rating.probability, self.rater.record().data.base_rate)?;
+        charts::gauge(out, rating, rater.record().data.base_rate)?;
         writeln!(out, r#"<div class="trust">"#)?;
         for warning in &rating.warnings {
             writeln!(out, r#"<p class="warning"><b>Warning:</b> {}.</p>"#, Text(warning))?;
@@ -124,7 +125,7 @@ impl<'a, W: Write> HtmlReport<'a, W> {
             out,
             "<p><b>A model like this reflects one venue's past decisions, and must not decide on anyone's \
              paper.</b></p>\n<p>{}</p>\n</div></section>",
-            Text(&quality(self.rater))
+            Text(&quality(rater))
         )
     }
 }

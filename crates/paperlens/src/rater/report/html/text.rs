@@ -6,6 +6,7 @@ use paper_corpus::{Paper, Section};
 
 use super::markup::{Prose, decimals_for, section_label, side, signed};
 use super::shade::Scale;
+use crate::rater::function_words::says_something;
 use crate::{RaterConfig, RaterKind, Rating, Tokenizer};
 
 pub(super) fn write(
@@ -29,7 +30,10 @@ pub(super) fn write(
             // Each section has its own scale, or a short one, whose few words share its weight, would be all dark.
             let shading = Shading {
                 sentences: Scale::new(words.iter().map(|words| total(words)), Scale::SENTENCES),
-                words: Scale::new(words.iter().flatten().copied().map(f64::from), Scale::WORDS),
+                words: Scale::new(
+                    telling_shares(paper.section(section), words, config.tokenizer),
+                    Scale::WORDS,
+                ),
                 decimals,
                 tokenizer: config.tokenizer,
             };
@@ -49,6 +53,17 @@ pub(super) fn write(
     writeln!(out, "</div>")
 }
 
+/// The shares of the words that may be marked. Function words stay plain, though they count in their sentence.
+fn telling_shares(
+    sentences: &[String],
+    shares: &[Vec<f32>],
+    tokenizer: Tokenizer,
+) -> impl Iterator<Item = f64> {
+    let words =
+        sentences.iter().zip(shares).flat_map(move |(text, shares)| tokenizer.tokens(text).zip(shares));
+    words.filter(|(token, _)| says_something(&token.text)).map(|(_, &share)| f64::from(share))
+}
+
 fn total(words: &[f32]) -> f64 {
     words.iter().copied().map(f64::from).sum()
 }
@@ -64,7 +79,7 @@ fn legend(out: &mut dyn Write, rating: &Rating, config: &RaterConfig) -> io::Res
     writeln!(
         out,
         r#"<div class="legend"><p class="key"><span><mark class="against w2">against acceptance</mark></span> <span><mark class="for w2">for acceptance</mark></span> <span><span class="chip">cite</span> <span class="chip">math</span> <small>stand for what is not prose</small></span></p>
-<p class="note">A sentence's share stands beside it. Darker sentences and words count for more within their section.{of_attention}"#
+<p class="note">A sentence's share stands beside it. Darker sentences and words count for more within their section. Words such as “we” and “the” count too, but are not marked.{of_attention}"#
     )?;
     let cut = rating.cut;
     let limits = &config.mhcnn;
@@ -110,7 +125,7 @@ impl Shading {
         let mut end = "";
         for (index, token) in self.tokenizer.tokens(text).enumerate() {
             let share = shares.get(index).copied().map_or(0.0, f64::from);
-            let level = self.words.level(share);
+            let level = if says_something(&token.text) { self.words.level(share) } else { 0 };
             let unread = first_unread == Some(index);
             if level > 0 || unread {
                 write!(out, "{}", Prose(&text[done..token.span.start]))?;
@@ -140,6 +155,26 @@ mod tests {
     use super::*;
 
     #[test]
+    fn function_words_are_not_marked_however_much_they_count() {
+        let sentences = ["We outrun the snails.".to_owned()];
+        let shares = [vec![0.9, 0.2, -0.8, 0.001]];
+        let words = Scale::new(telling_shares(&sentences, &shares, Tokenizer::Papers), [0.5; 3]);
+        let shading = Shading {
+            decimals: 2,
+            tokenizer: Tokenizer::Papers,
+            sentences: Scale::new([0.3].into_iter(), [0.5; 3]),
+            words,
+        };
+        let mut out = Vec::new();
+        shading.sentence(&mut out, &sentences[0], &shares[0], None).unwrap();
+        let row = String::from_utf8(out).unwrap();
+        assert!(
+            row.contains(r#">We <mark class="for w3" title="+0.20">outrun</mark> the snails.<"#),
+            "{row}"
+        );
+    }
+
+    #[test]
     fn shares_land_on_their_words_and_the_unread_end_is_set_apart() {
         let shares = [0.001, -0.5, 0.002, 0.25];
         let parts = [0.5, 0.3, 0.2];
@@ -155,7 +190,7 @@ mod tests {
         assert!(row.starts_with(r#"<p class="sentence against s"#) && row.contains(">−0.25<"), "{row}");
         let text = concat!(
             r#">Snails &amp; <mark class="against w3" title="−0.50">café</mark>-goers "#,
-            r#"<i><mark class="for w1" title="+0.25"><span class="chip">cite</span></mark> climb.</i></span>"#
+            r#"<i><span class="chip">cite</span> climb.</i></span>"#
         );
         assert!(row.contains(text), "{row}");
     }
