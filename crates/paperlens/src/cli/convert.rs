@@ -14,7 +14,7 @@ pub(super) struct Arguments {
     /// Papers, folders or archives of papers, tables, or OpenReview, PeerRead or AAPR data; - is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Decisions by paper id or title, as CSV, TSV or JSON
+    /// Decisions, scores or both, by paper id or title, as CSV, TSV or JSON
     #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
     #[command(flatten)]
@@ -43,7 +43,7 @@ pub(super) fn run(Arguments { paths, labels, decisions, out, json }: Arguments) 
     let reasons = tally.reasons_for_no_label();
     log.sum_up();
 
-    let Conversion { papers, accepted, rejected, failed, passed_over, .. } = done;
+    let Conversion { papers, accepted, rejected, scored, failed, passed_over, .. } = done;
     let unlabelled = done.papers_without_label.len();
     let lists = [
         ("papers without a label", &done.papers_without_label, labels.is_some() || unlabelled < papers),
@@ -56,10 +56,11 @@ pub(super) fn run(Arguments { paths, labels, decisions, out, json }: Arguments) 
     if json {
         console::print_json_with(&done, &log.warnings())?;
     } else {
+        let scores = if scored > 0 { format!("{scored} with a score; ") } else { String::new() };
         let noun = if papers == 1 { "paper" } else { "papers" };
         console::print(format_args!(
             "Wrote {papers} {noun} to {}: {accepted} accepted, {rejected} rejected, {unlabelled} unlabelled{reasons}; \
-             {} left out",
+             {scores}{} left out",
             out.display(),
             failed + passed_over
         ))?;

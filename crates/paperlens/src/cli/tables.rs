@@ -24,6 +24,9 @@ struct Arguments {
     decisions: DecisionOptions,
     #[command(flatten)]
     balance: BalanceOption,
+    /// Score only the test papers of this year; the models still learn from all
+    #[arg(long)]
+    year: Option<u16>,
     /// Train and show only these rows
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     rows: Vec<String>,
@@ -78,11 +81,13 @@ fn run(table: Table, arguments: &Arguments) -> Outcome {
         }
     };
     let corpus = arguments.balance.apply(corpus)?;
-    let _claim = runs.claim(&format!("table{}-{}", table.number(), corpus.name()))?;
+    let year = arguments.year.map_or_else(String::new, |year| format!("-{year}"));
+    let _claim = runs.claim(&format!("table{}-{}{year}", table.number(), corpus.name()))?;
     if corpus.has_fixed_split() {
         console::note(format_args!("{} has a fixed split, so there is one round.", corpus.name()));
     }
     let experiment = Experiment::new(&corpus, design, &runs.out)?;
+    let experiment = arguments.year.into_iter().try_fold(experiment, Experiment::with_test_year)?;
 
     let outcome = runs.drive(
         is_synthetic(&corpus),

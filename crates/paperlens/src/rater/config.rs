@@ -49,6 +49,10 @@ pub struct RaterConfig {
     /// The members of `stacked`, in any order: `mhcnn`, `n-grams`, `authors` and `make-up`.
     #[serde(default = "first_members")]
     pub members: Vec<String>,
+    /// The weight of the data against the penalty, in the n-grams and the make-up of `stacked`. With `None` it
+    /// falls as the training papers grow in number, from 3 for a few hundred to 0.3 for 40,000.
+    #[serde(default = "first_linear_c")]
+    pub linear_c: Option<f64>,
     /// How far MHCNN, the n-grams and the make-up learn from reviewers' scores: from 0, for decisions alone, to 1,
     /// for scores alone. Scores are standardised within each year, and a paper without one keeps its decision.
     #[serde(default)]
@@ -63,7 +67,8 @@ impl RaterConfig {
     pub fn new(kind: RaterKind) -> Self {
         let mut config = Self::first_preset(kind);
         if matches!(kind, RaterKind::Stacked | RaterKind::MhcnnTuned) {
-            config.score_weight = 0.5;
+            config.linear_c = config.linear_c.filter(|_| kind != RaterKind::Stacked);
+            config.score_weight = 0.75;
             config.skip_repeats = true;
             config.train.stretch_above = 3_200;
         }
@@ -95,6 +100,7 @@ impl RaterConfig {
             tfidf: TfIdfSettings::default().with_sublinear(true).with_min_df(2),
             folds: 3,
             members: first_members(),
+            linear_c: first_linear_c(),
             score_weight: 0.0,
             skip_repeats: false,
         }
@@ -136,6 +142,9 @@ impl RaterConfig {
                 format!("must agree with the rater's kind, `{}`", self.kind),
             ));
         }
+        if let Some(c) = self.linear_c.filter(|c| !(1e-6..=1e6).contains(c)) {
+            return Err(Error::setting("linear_c", format!("must be from 0.000001 to 1000000, but is {c}")));
+        }
         if !(0.0..=1.0).contains(&self.score_weight) {
             return Err(Error::setting(
                 "score_weight",
@@ -153,6 +162,10 @@ impl RaterConfig {
         check_two_class(&self.train)?;
         self.check_ceilings()
     }
+}
+
+fn first_linear_c() -> Option<f64> {
+    Some(1.0)
 }
 
 fn first_members() -> Vec<String> {
@@ -195,6 +208,9 @@ impl Serialize for RaterConfig {
             RaterKind::Mhcnn | RaterKind::MhcnnTuned => map.serialize_entry("mhcnn", &self.mhcnn)?,
             RaterKind::Stacked => {
                 map.serialize_entry("folds", &self.folds)?;
+                if self.linear_c != first_linear_c() {
+                    map.serialize_entry("linear_c", &self.linear_c)?;
+                }
                 if !MEMBERS.is_first(&self.members) {
                     map.serialize_entry("members", &self.members)?;
                 }

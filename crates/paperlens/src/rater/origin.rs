@@ -46,7 +46,7 @@ impl Origin {
                 }
             )+};
         }
-        recall!(score_weight, skip_repeats, train.stretch_above);
+        recall!(linear_c, score_weight, skip_repeats, train.stretch_above);
     }
 
     /// Takes `corpus` for this run's own, if it has only gained scores since, which the run does not use.

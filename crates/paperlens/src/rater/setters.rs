@@ -25,6 +25,12 @@ impl RaterConfig {
         Self { seed, ..self }
     }
 
+    /// Sets [`linear_c`](Self::linear_c).
+    #[must_use]
+    pub fn with_linear_c(self, linear_c: f64) -> Self {
+        Self { linear_c: Some(linear_c), ..self }
+    }
+
     /// Sets [`score_weight`](Self::score_weight).
     #[must_use]
     pub fn with_score_weight(self, score_weight: f64) -> Self {

@@ -50,6 +50,7 @@ impl RaterConfig {
         }
         if self.kind() == RaterKind::Stacked {
             all["members"] = json!(self.members);
+            all["linear_c"] = json!(self.linear_c);
         }
         if let Some(train) = all.get_mut("train") {
             train["averaging"] = json!(self.train.averaging);

@@ -181,12 +181,17 @@ impl Experiment<'_> {
 
         let mut notes = self.coverage_notes();
         notes.extend(self.epochs_note());
+        if let Some((year, _)) = self.test_year {
+            notes.push(format!(
+                "Only the test papers of {year} are scored. The models learned from every year."
+            ));
+        }
         if let (Some(name), None) = (reference, whole) {
             notes.push(format!("Declines are measured from the row \"{name}\", which has no figures here."));
         }
         Ok(Report {
             table: design.table(),
-            corpus: self.corpus.name().to_owned(),
+            corpus: self.name(),
             corpus_hash: self.corpus_hash.clone(),
             synthetic: synthetic::is_synthetic(self.corpus),
             papers: self.corpus.papers().len(),
@@ -208,6 +213,7 @@ impl Experiment<'_> {
         let mut scores = Vec::new();
         for planned in &plan {
             let Some(run) = self.store.find(&planned.key) else { continue };
+            let run = self.reported(run);
             scores.push(RunScore {
                 round: planned.round,
                 seed: planned.seed,

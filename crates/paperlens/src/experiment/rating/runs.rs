@@ -1,6 +1,6 @@
 //! The runs that a table needs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::time::Instant;
 
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Design, Row};
 use crate::experiment::harness::{Event, Folder, Planned, Repeats, Run, Shard, Tally, complete, share_done};
 use crate::rater::Decided;
-use crate::{Corpus, Evaluation, Progress, Rater, RaterConfig, RaterKind, Result, Section};
+use crate::{Corpus, Error, Evaluation, Progress, Rater, RaterConfig, RaterKind, Result, Section};
 
 /// A table on one corpus, with the folder that keeps its runs.
 ///
@@ -24,6 +24,8 @@ pub struct Experiment<'a> {
     /// The share of the training papers that have each section, averaged over the rounds.
     pub(super) coverage: BTreeMap<Section, f64>,
     pub(super) store: Folder<Predictions>,
+    /// The one year whose test papers the report scores, with its papers' ids.
+    pub(super) test_year: Option<(u16, BTreeSet<&'a str>)>,
 }
 
 /// One trained model's results.
@@ -64,7 +66,44 @@ impl<'a> Experiment<'a> {
                 / training().count() as f64
         };
         let coverage = Section::ALL.map(|section| (section, share(section))).into();
-        Ok(Self { corpus, corpus_hash: corpus.hash(), design, coverage, store: Folder::new(out.as_ref()) })
+        Ok(Self {
+            corpus,
+            corpus_hash: corpus.hash(),
+            design,
+            coverage,
+            store: Folder::new(out.as_ref()),
+            test_year: None,
+        })
+    }
+
+    /// Reports only the test papers of one year. The runs are the same, and still learn from every year.
+    ///
+    /// # Errors
+    /// If no paper is of that year.
+    pub fn with_test_year(self, year: u16) -> Result<Self> {
+        let papers = self.corpus.papers().iter().filter(|paper| paper.year == Some(year));
+        let ids = BTreeSet::from_iter(papers.map(|paper| paper.id.as_str()));
+        if ids.is_empty() {
+            return Err(Error::setting(
+                "year",
+                format!("is {year}, but no paper of `{}` is", self.corpus.name()),
+            ));
+        }
+        Ok(Self { test_year: Some((year, ids)), ..self })
+    }
+
+    /// What the report calls its papers.
+    pub(super) fn name(&self) -> String {
+        let name = self.corpus.name();
+        self.test_year.as_ref().map_or_else(|| name.to_owned(), |(year, _)| format!("{name}-{year}"))
+    }
+
+    /// The run, less the test papers that the report leaves out.
+    pub(super) fn reported(&self, mut run: Predictions) -> Predictions {
+        let Some((_, ids)) = &self.test_year else { return run };
+        let papers = run.ids.into_iter().zip(run.labels.into_iter().zip(run.predictions));
+        (run.ids, (run.labels, run.predictions)) = papers.filter(|(id, _)| ids.contains(id.as_str())).unzip();
+        run
     }
 
     /// Trains and stores the shard's runs that are not stored yet. A run that fails is reported and counted;

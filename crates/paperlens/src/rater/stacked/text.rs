@@ -16,8 +16,6 @@ use crate::rater::job::Decided;
 use crate::rater::rating::Usual;
 use crate::{Phrase, Share};
 
-/// The weight of the data against the penalty.
-const C: f64 = 1.0;
 /// One standard deviation of a count, beside a row of phrases of length one. It sets the counts' penalty.
 const COUNT_SCALE: f64 = 0.04;
 
@@ -46,6 +44,7 @@ impl Text {
     pub fn fit(
         Decided { papers, labels }: &Decided,
         targets: &[f64],
+        c: f64,
         reading: &Reading,
         halves: Halves,
         folds: &[usize],
@@ -67,14 +66,14 @@ impl Text {
         let all = SparseMatrix::from_rows(by_phrase.width() + makeup.width(), joined)?;
         let scores = held_out(&all.rows().collect::<Vec<_>>(), targets, folds, |train, targets, held| {
             let train = SparseMatrix::from_rows(all.width(), train.iter().map(|row| row.iter()))?;
-            let linear = Linear::soft_logistic(&train, targets, C)?;
+            let linear = Linear::soft_logistic(&train, targets, c)?;
             let both = |row: &&Row| {
                 let phrases = linear.score(row.iter().filter(|&(column, _)| column < first_count));
                 [phrases, linear.score(row.iter()) - phrases]
             };
             Ok(held.iter().map(both).collect())
         })?;
-        let linear = Linear::soft_logistic(&all, targets, C)?;
+        let linear = Linear::soft_logistic(&all, targets, c)?;
         Ok((Self { reading: reading.clone(), phrases, makeup, usual, linear }, scores))
     }
 
@@ -188,7 +187,7 @@ mod tests {
         folds: &[usize],
     ) -> Result<(Text, Vec<[f64; 2]>)> {
         let decided = Decided { papers: papers.to_vec(), labels: labels.to_vec() };
-        Text::fit(&decided, &decided.targets(0.0), reading, BOTH, folds)
+        Text::fit(&decided, &decided.targets(0.0), 1.0, reading, BOTH, folds)
     }
 
     #[test]

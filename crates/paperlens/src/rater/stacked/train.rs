@@ -53,6 +53,11 @@ impl Stacked {
     }
 }
 
+/// Validation preferred about 3 for 1,200 full texts, and less than a half for 34,000 abstracts.
+fn linear_c_for(papers: usize) -> f64 {
+    (6_000.0 / papers as f64).powf(0.6).min(3.0)
+}
+
 /// The n-grams and the make-up share a model, so the one that stays must let go of the other.
 fn without_unused_half(mut members: Vec<(&'static str, Fitted)>) -> Result<Vec<(&'static str, Fitted)>> {
     let phrases = members.iter().any(|(_, member)| matches!(member, Fitted::Ngrams(_)));
@@ -121,8 +126,9 @@ impl<'a> Fitting<'a> {
             Some(fitted) => fitted,
             None => {
                 let targets = self.all.targets(self.job.config.score_weight);
+                let c = self.job.config.linear_c.unwrap_or_else(|| linear_c_for(targets.len()));
                 let (text, held_out) =
-                    Text::fit(&self.all, &targets, &self.reading, self.halves, &self.folds)?;
+                    Text::fit(&self.all, &targets, c, &self.reading, self.halves, &self.folds)?;
                 self.text.insert((Arc::new(text), held_out))
             }
         };
