@@ -101,7 +101,7 @@ fn standard(compressed: f64, scale: Scale) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use rustc_hash::FxHashSet;
+    use paper_corpus::Section;
 
     use super::super::examples::{papers, reading};
     use super::*;
@@ -137,14 +137,6 @@ mod tests {
         ] {
             assert_eq!(shares.iter().find(|measure| measure.name == name).unwrap().value, expected, "{name}");
         }
-    }
-
-    #[test]
-    fn variety_is_the_mean_over_every_stretch() {
-        let words: Vec<_> = (0..350_usize).map(|at| (at * at % 173).to_string().into()).collect();
-        let distinct: usize =
-            words.windows(STRETCH).map(|words| words.iter().collect::<FxHashSet<_>>().len()).sum();
-        assert_eq!(Census { words, ..Census::default() }.variety(), distinct as f64 / (251 * STRETCH) as f64);
     }
 
     #[test]

@@ -178,3 +178,18 @@ impl<'a> Census<'a> {
         firsts.sum::<usize>() as f64 / (stretches * width) as f64
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rustc_hash::FxHashSet;
+
+    use super::*;
+
+    #[test]
+    fn variety_is_the_mean_over_every_stretch() {
+        let words: Vec<_> = (0..350_usize).map(|at| (at * at % 173).to_string().into()).collect();
+        let distinct: usize =
+            words.windows(STRETCH).map(|words| words.iter().collect::<FxHashSet<_>>().len()).sum();
+        assert_eq!(Census { words, ..Census::default() }.variety(), distinct as f64 / (251 * STRETCH) as f64);
+    }
+}
