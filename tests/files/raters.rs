@@ -315,3 +315,59 @@ fn a_damaged_checkpoint_is_refused_or_resumes_in_bounded_memory() {
     let unbroken = stack();
     assert_survives_damage(&checkpoint_file(), |path| resume(&corpus, unbroken.config(), path).is_ok());
 }
+
+/// A program that trained with the presets is run again after an upgrade, which has changed them.
+#[test]
+fn the_saved_checkpoint_is_resumed_by_the_call_that_began_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let copy = folder.path().join("checkpoint");
+    fs::copy(checkpoint_file(), &copy).unwrap();
+    let scored = corpus().into_papers().into_iter().map(|paper| paper.with_score(5.0));
+    let corpus = Corpus::new("corpus", scored.collect()).unwrap();
+    let (rater, steps) = resume(&corpus, &tiny(RaterKind::Stacked), &copy).unwrap();
+    assert_eq!((rater.config(), steps[0]), (stack().config(), INTERRUPTED_AFTER + 1));
+    let probabilities = rater.probabilities(&corpus.papers()[..8]).unwrap();
+    assert_as_when_saved(&model_file(RaterKind::Stacked), &probabilities, 1e-3);
+}
+
+#[test]
+fn a_saved_stack_that_learned_from_scores_keeps_its_percentiles_and_scores() {
+    let score = |(at, paper): (usize, Paper)| {
+        let score = if paper.accepted == Some(true) { 6.0 } else { 3.0 };
+        paper.with_score(score + (at % 3) as f64)
+    };
+    let corpus =
+        Corpus::new("scored", corpus().into_papers().into_iter().enumerate().map(score).collect()).unwrap();
+    let file = saved("stacked-scores.safetensors", |path| {
+        Rater::train(&corpus, &tiny(RaterKind::Stacked), &cpu(), drop).unwrap().save(path).unwrap();
+    });
+    let rater = Rater::load(&file, &cpu()).unwrap();
+    let ratings = Vec::from_iter(rater.rate_all(&corpus.papers()[..8]).into_iter().map(Result::unwrap));
+    let figures = ratings.iter().flat_map(|rating| [rating.probability, rating.score.unwrap()]);
+    assert_as_when_saved(&file, &Vec::from_iter(figures), 1e-4);
+    for (paper, rating) in corpus.papers().iter().zip(&ratings) {
+        assert!((3.0..=8.0).contains(&rating.score.unwrap()) && rating.percentile.is_some());
+        assert!(rating.explanation.members.iter().all(|member| member.log_odds != 0.0), "{}", paper.id);
+    }
+}
+
+#[test]
+fn the_built_in_rater_keeps_both_of_its_models_when_it_is_saved() {
+    let full = corpus().papers()[0].clone();
+    let mut short = Paper::new("short");
+    short.r#abstract.clone_from(&full.r#abstract);
+    let papers = [short.clone(), full, short];
+    let built_in = Rater::built_in(&cpu()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("both.safetensors");
+    built_in.save(&path).unwrap();
+    let loaded = Rater::load(&path, &cpu()).unwrap();
+
+    let ratings = Vec::from_iter(loaded.rate_all(&papers).into_iter().map(Result::unwrap));
+    let names = Vec::from_iter(ratings.iter().map(|rating| rating.model.as_str()));
+    assert_eq!(names, ["built-in-abstracts", "built-in-full-texts", "built-in-abstracts"]);
+    for (paper, rating) in papers.iter().zip(&ratings) {
+        assert_eq!(&built_in.rate(paper).unwrap(), rating);
+        assert!(!built_in.for_paper(paper).config().sections.contains(&Section::Authors));
+    }
+}

@@ -24,7 +24,7 @@ const COMPANIONS: &str = "appendix appendices supp suppl supplement supplements 
     presentation old backup backups copy diff highlights template templates sample samples";
 /// Words that may stand beside those.
 const FILLERS: &str = "main paper material materials information info to the of and reviewer reviewers review \
-    reviews editor author final new v version file files latex tex pdf master";
+    reviews editor author final new v version file files latex tex pdf doc docx odt rtf ppt pptx master";
 const COMPANION_TITLES: [&str; 15] = [
     "formatting instructions",
     "instructions for authors",

@@ -8,7 +8,7 @@ use crate::{Rater, Result};
 const FULL_TEXTS: &[u8] = include_bytes!("../../models/rater.safetensors");
 const ABSTRACTS: &[u8] = include_bytes!("../../models/rater-abstracts.safetensors");
 const ABSTRACTS_NAME: &str = "built-in-abstracts";
-/// Fewer words beyond the abstract are keywords or a footer, and no full text.
+/// Fewer words beyond the abstract, in one section, are keywords or a footer, and no full text.
 const SHORTEST_BODY: usize = 200;
 
 impl Rater {
@@ -52,7 +52,8 @@ impl Rater {
 
 fn is_an_abstract(paper: &Paper) -> bool {
     let words = body_words(paper);
-    words == 0 || (words < SHORTEST_BODY && !paper.r#abstract.is_empty())
+    let sections = Section::BODY[1..].iter().filter(|&&section| !paper.section(section).is_empty());
+    words == 0 || (words < SHORTEST_BODY && sections.count() == 1 && !paper.r#abstract.is_empty())
 }
 
 /// Counted only as far as it matters. A long run without spaces, as in Chinese, is several words.

@@ -71,12 +71,18 @@ impl RaterConfig {
             config.score_weight = 0.75;
             config.skip_repeats = true;
             config.train.stretch_above = 3_200;
+            config.train.averaging = 0.8;
+            config.train.sparse_embeddings = true;
+            config.mhcnn.word_vocabulary = 8_000;
+            config.mhcnn.max_words = 50;
+            config.mhcnn.word_dropout = 0.4;
+            config.mhcnn.sentence_dropout = 0.0;
         }
         config
     }
 
     /// The preset as it was when checkpoints did not yet say which presets they began with.
-    pub(super) fn first_preset(kind: RaterKind) -> Self {
+    pub(crate) fn first_preset(kind: RaterKind) -> Self {
         let tuned = matches!(kind, RaterKind::Stacked | RaterKind::MhcnnTuned);
         let mut train = TrainConfig::default();
         if tuned {

@@ -13,6 +13,9 @@ const FALSE_ALARMS: f64 = 0.004;
 /// A paper within this much of the median share is never odd, however alike the validation papers are.
 const LEEWAY: f64 = 0.15;
 
+/// In less text one odd word decides the share, so it is judged only if little of it is known.
+const FEWEST_LETTERS: usize = 100;
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct KnownWords {
     words: Vocabulary,
@@ -58,7 +61,7 @@ impl KnownWords {
             known += found.map(|token| letters(&sentence[token.span])).sum::<usize>();
             all += letters(sentence);
         }
-        (all > 0).then(|| known as f64 / all as f64)
+        (all >= FEWEST_LETTERS || 4 * known < all).then(|| known as f64 / all as f64)
     }
 }
 

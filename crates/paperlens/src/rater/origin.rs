@@ -46,7 +46,15 @@ impl Origin {
                 }
             )+};
         }
-        recall!(linear_c, score_weight, skip_repeats, train.stretch_above);
+        recall!(
+            linear_c,
+            score_weight,
+            skip_repeats,
+            train.stretch_above,
+            train.averaging,
+            train.sparse_embeddings
+        );
+        recall!(mhcnn.word_vocabulary, mhcnn.max_words, mhcnn.word_dropout, mhcnn.sentence_dropout);
     }
 
     /// Takes `corpus` for this run's own, if it has only gained scores since, which the run does not use.

@@ -71,3 +71,18 @@ fn platt_calibration() {
     let probabilities: Vec<f64> = scores.iter().map(|&score| platt.probability(score)).collect();
     assert_close(&probabilities, &FIXTURE.dense["platt"], 1e-5, "Platt");
 }
+
+/// A row that is positive with probability 3/4 weighs as three positive copies and a negative one, at a quarter of `c`.
+#[test]
+fn soft_labels_equal_repeated_rows() {
+    let rows = [vec![(0, 1.0), (1, 0.5)], vec![(1, 2.0)], vec![(0, -1.0)]];
+    let quarters = [3, 0, 2];
+    let soft = SparseMatrix::from_rows(2, rows.clone()).unwrap();
+    let soft =
+        text_baselines::Linear::soft_logistic(&soft, &quarters.map(|n| f64::from(n) / 4.0), 2.0).unwrap();
+    let copies = SparseMatrix::from_rows(2, rows.iter().flat_map(|row| vec![row.clone(); 4])).unwrap();
+    let labels = Vec::from_iter(quarters.iter().flat_map(|&n| (0..4).map(move |copy| copy < n)));
+    let hard = text_baselines::Linear::logistic(&copies, &labels, 0.5).unwrap();
+    let [soft, hard] = [soft, hard].map(|model| rows.clone().map(|row| model.score(row)));
+    assert_close(&soft, &hard, 1e-4, "soft labels");
+}

@@ -161,6 +161,25 @@ fn the_real_tables_are_whole() {
 
 #[test]
 #[ignore = "needs PAPERLENS_DATA"]
+fn the_large_corpus_has_its_sources_papers() {
+    let corpus = Corpus::read(fetched("iclr-large.jsonl")).unwrap();
+    // Counted in the sources. A few abstracts are too short once their links are gone.
+    let years = [
+        (2017..=2021, 7527, 2584),
+        (2022..=2022, 2619, 1094),
+        (2024..=2024, 7401, 2260),
+        (2025..=2025, 11_661, 3703),
+        (2026..=2026, 13_425, 4110),
+    ];
+    for (years, all, accepted) in years {
+        let papers = corpus.papers().iter().filter(|paper| years.contains(&paper.year.unwrap()));
+        assert!((all - 3..=all).contains(&papers.clone().count()), "{years:?}");
+        assert_eq!(papers.filter(|paper| paper.accepted == Some(true)).count(), accepted, "{years:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs PAPERLENS_DATA"]
 fn the_real_corpora_are_whole_and_clean() {
     let [abstracts, corpus] =
         ["iclr-abstracts.jsonl", "iclr-fulltext.jsonl"].map(|name| Corpus::read(fetched(name)).unwrap());
@@ -168,9 +187,15 @@ fn the_real_corpora_are_whole_and_clean() {
         (corpus.papers().len(), corpus.papers().iter().filter(|paper| paper.accepted == Some(true)).count())
     });
     assert_eq!(sizes, [(7528, 2584), (1460, 611)]);
-    // As version 0.1.0 built them. Stored runs and models name their corpus by this hash.
-    assert_eq!(abstracts.hash(), "af7d1d99357876351db9df3ddb3b30383120f672c5b622588671bfa5f71477aa");
-    assert_eq!(corpus.hash(), "c0baf02af6460c89e1362127ab7cc1ae2d03baa7b4849d46949d8184abc82f34");
+    // But for their scores, they are as version 0.1.0 built them. Its checkpoints name their corpus by this hash.
+    let unscored = |corpus: &Corpus| {
+        let mut papers = corpus.papers().to_vec();
+        papers.iter_mut().for_each(|paper| paper.score = None);
+        Corpus::new("unscored", papers).unwrap().hash()
+    };
+    assert!(corpus.papers().iter().all(|paper| paper.score.is_some()));
+    assert_eq!(unscored(&abstracts), "af7d1d99357876351db9df3ddb3b30383120f672c5b622588671bfa5f71477aa");
+    assert_eq!(unscored(&corpus), "c0baf02af6460c89e1362127ab7cc1ae2d03baa7b4849d46949d8184abc82f34");
     let introduced = corpus.papers().iter().filter(|paper| !paper.introduction.is_empty()).count();
     assert!(introduced * 100 >= 1460 * 97, "{introduced} have an introduction");
     let giveaways = [

@@ -163,7 +163,7 @@ fn many_files_come_as_one_archive_and_each_is_checked() {
 }
 
 #[test]
-fn the_full_texts_take_three_requests() {
+fn the_full_texts_take_four_requests() {
     let pins = parse_pins(DATA_SETS[1].pins);
     let archives = archive::Wanted::among(&Vec::from_iter(&pins));
     let urls =
@@ -174,5 +174,5 @@ fn the_full_texts_take_three_requests() {
     );
     let alone =
         pins.iter().filter(|pin| !pin.path.starts_with("HuieL/") && !pin.path.starts_with("SakanaAI/"));
-    assert_eq!([urls.len(), alone.count()], [2, 1]);
+    assert_eq!([urls.len(), alone.count()], [2, 2]);
 }

@@ -186,6 +186,7 @@ fn stored_runs_of_the_first_release_keep_their_names() {
     let corpus = corpus();
     let mut design = Design::new(Table::Models);
     design.rows.retain(|row| ["random", "svm", "cnn", "mhcnn", "stacked"].contains(&&*row.name));
+    design.rows[4].config = crate::RaterConfig::first_preset(crate::RaterKind::Stacked);
     let experiment = Experiment::new(&corpus, design.clone(), "unused").unwrap();
     let names = design.rows.iter().map(|row| experiment.runs_of(row).unwrap()[0].key.file_name());
     assert_eq!(
@@ -212,4 +213,22 @@ fn a_stored_run_has_the_fields_of_the_first_release() {
         fields,
         ["best_step", "corpus", "ids", "key", "labels", "predictions", "training_seconds", "validation"]
     );
+}
+
+#[test]
+fn one_year_is_reported_from_the_same_runs() {
+    let mut papers = corpus().into_papers();
+    papers.iter_mut().take(60).for_each(|paper| paper.year = Some(2031));
+    let corpus = Corpus::new("dated", papers).unwrap();
+    let mut design = Design::new(Table::Models);
+    design.rows.truncate(1);
+    design.rounds = vec![0];
+    let out = tempfile::tempdir().unwrap();
+    trained_and_reused(&corpus, &design, out.path());
+    let experiment = || Experiment::new(&corpus, design.clone(), out.path()).unwrap();
+    let report = experiment().with_test_year(2031).unwrap().report().unwrap();
+    let expected = corpus.papers()[..60].iter().filter(|paper| paper.fold() < 2).count();
+    let Outcome::Measured(measured) = &report.rows[0].outcome else { panic!("{report}") };
+    assert_eq!((measured.test.count, report.corpus.as_str()), (expected, "dated-2031"));
+    assert!(experiment().with_test_year(1999).is_err());
 }
