@@ -228,7 +228,7 @@ fn one_year_is_reported_from_the_same_runs() {
     let experiment = || Experiment::new(&corpus, design.clone(), out.path()).unwrap();
     let report = experiment().with_test_year(2031).unwrap().report().unwrap();
     let expected = corpus.papers()[..60].iter().filter(|paper| paper.fold() < 2).count();
-    let Outcome::Measured(measured) = &report.rows[0].outcome else { panic!("{report}") };
+    let crate::experiment::Outcome::Measured(measured) = &report.rows[0].outcome else { panic!("{report}") };
     assert_eq!((measured.test.count, report.corpus.as_str()), (expected, "dated-2031"));
     assert!(experiment().with_test_year(1999).is_err());
 }
