@@ -42,7 +42,7 @@ pub(super) struct DataSet<'a> {
     pub build: fn(&Path, &Path) -> Result<Fetched>,
 }
 
-pub(super) const DATA_SETS: [DataSet; 8] = [
+pub(super) const DATA_SETS: [DataSet; 9] = [
     DataSet {
         name: "iclr-abstracts",
         pins: include_str!("pins/iclr-abstracts.txt"),
