@@ -325,7 +325,11 @@ fn the_saved_checkpoint_is_resumed_by_the_call_that_began_it() {
     let scored = corpus().into_papers().into_iter().map(|paper| paper.with_score(5.0));
     let corpus = Corpus::new("corpus", scored.collect()).unwrap();
     let (rater, steps) = resume(&corpus, &tiny(RaterKind::Stacked), &copy).unwrap();
-    assert_eq!((rater.config(), steps[0]), (stack().config(), INTERRUPTED_AFTER + 1));
+    assert_eq!(steps[0], INTERRUPTED_AFTER + 1);
+    // A file keeps only the settings that its kind reads.
+    let file = folder.path().join("model");
+    rater.save(&file).unwrap();
+    assert_eq!(Rater::load(&file, &cpu()).unwrap().config(), stack().config());
     let probabilities = rater.probabilities(&corpus.papers()[..8]).unwrap();
     assert_as_when_saved(&model_file(RaterKind::Stacked), &probabilities, 1e-3);
 }

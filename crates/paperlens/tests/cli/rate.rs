@@ -39,11 +39,17 @@ fn json_has_the_promised_keys() {
 }
 
 #[test]
-fn the_built_in_model_warns_of_an_abstract_alone() {
-    let (desk, mut paper) = (Desk::new(), papers().remove(0));
+fn an_abstract_goes_to_its_own_model_and_a_model_of_full_texts_warns_of_it() {
+    let desk = Desk::new();
+    let mut paper = papers().remove(0);
     paper.conclusion.clear();
     desk.write_papers("short.jsonl", &[paper]);
-    let run = desk.run("rate short.jsonl --json --html page.html").success();
+    let run = desk.run("rate short.jsonl --json").success();
+    assert_eq!(json_lines(&run)[0]["model"], "built-in-abstracts");
+    assert!(!stderr(&run).contains("trained on full texts"));
+
+    desk.write("full.safetensors", include_bytes!("../../models/rater.safetensors"));
+    let run = desk.run("rate short.jsonl --model full.safetensors --json --html page.html").success();
     let page = String::from_utf8(desk.read("page.html")).unwrap();
     for output in [stderr(&run), json_lines(&run)[0]["warnings"].to_string(), page] {
         assert!(output.contains("trained on full texts"), "{output}");
