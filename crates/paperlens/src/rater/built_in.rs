@@ -19,8 +19,10 @@ impl Rater {
         let load = |name: &str, bytes| -> Result<Self> {
             Ok(Self { name: Some(name.to_owned()), ..Self::from_bytes(name, bytes, device)? })
         };
-        let for_abstracts = Some(Box::new(load(ABSTRACTS_NAME, ABSTRACTS)?));
-        Ok(Self { for_abstracts, ..load("built-in-full-texts", FULL_TEXTS)? })
+        // Loading is most of the time that rating one paper takes.
+        let (full_texts, abstracts) =
+            rayon::join(|| load("built-in-full-texts", FULL_TEXTS), || load(ABSTRACTS_NAME, ABSTRACTS));
+        Ok(Self { for_abstracts: Some(Box::new(abstracts?)), ..full_texts? })
     }
 
     /// The model that rates this paper, whose record says how far to trust the rating. That is the rater itself,
