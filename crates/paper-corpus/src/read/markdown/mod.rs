@@ -9,6 +9,7 @@ mod pandoc;
 mod parse;
 mod pictures;
 mod tex;
+mod unclosed;
 
 use std::path::Path;
 
@@ -56,7 +57,7 @@ fn has_hashed_image(text: &str) -> bool {
 pub(crate) fn outline(text: &str, path: &Path, limits: &Limits) -> Result<Outline> {
     let cites_by_key = text.contains("[@") || text.contains("\nbibliography:") || text.contains("@fig-");
     let (mut known, text) = metadata::read(text);
-    let mut source = pandoc::without_blocks(text);
+    let mut source = unclosed::close(&pandoc::without_blocks(text));
     if pictures::are_in(&source) {
         source = pictures::unpack(&source);
     }
