@@ -50,7 +50,7 @@ pub struct RaterConfig {
     #[serde(default = "first_members")]
     pub members: Vec<String>,
     /// The weight of the data against the penalty, in the n-grams and the make-up of `stacked`. With `None` it
-    /// falls as the training papers grow in number, from 3 for a few hundred to 0.3 for 40,000.
+    /// falls as the training papers grow in number, from 8 for a thousand to 0.3 for 40,000.
     #[serde(default = "first_linear_c")]
     pub linear_c: Option<f64>,
     /// How far MHCNN, the n-grams and the make-up learn from reviewers' scores: from 0, for decisions alone, to 1,
@@ -60,6 +60,10 @@ pub struct RaterConfig {
     /// Whether a sentence that repeats earlier ones is left unread, in training and in rating.
     #[serde(default)]
     pub skip_repeats: bool,
+    /// Whether the n-grams of `stacked` are the 100,000 commonest phrases, weighted by their rarity, in place of the
+    /// 30,000 commonest with equal weights.
+    #[serde(default)]
+    pub rare_phrases: bool,
 }
 
 impl RaterConfig {
@@ -68,6 +72,7 @@ impl RaterConfig {
         let mut config = Self::first_preset(kind);
         if matches!(kind, RaterKind::Stacked | RaterKind::MhcnnTuned) {
             config.linear_c = config.linear_c.filter(|_| kind != RaterKind::Stacked);
+            config.rare_phrases = kind == RaterKind::Stacked;
             config.score_weight = 0.75;
             config.skip_repeats = true;
             config.train.stretch_above = 3_200;
@@ -109,6 +114,7 @@ impl RaterConfig {
             linear_c: first_linear_c(),
             score_weight: 0.0,
             skip_repeats: false,
+            rare_phrases: false,
         }
     }
 
@@ -216,6 +222,9 @@ impl Serialize for RaterConfig {
                 map.serialize_entry("folds", &self.folds)?;
                 if self.linear_c != first_linear_c() {
                     map.serialize_entry("linear_c", &self.linear_c)?;
+                }
+                if self.rare_phrases {
+                    map.serialize_entry("rare_phrases", &self.rare_phrases)?;
                 }
                 if !MEMBERS.is_first(&self.members) {
                     map.serialize_entry("members", &self.members)?;

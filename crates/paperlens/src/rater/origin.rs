@@ -48,6 +48,7 @@ impl Origin {
         }
         recall!(
             linear_c,
+            rare_phrases,
             score_weight,
             skip_repeats,
             train.stretch_above,

@@ -37,6 +37,12 @@ impl RaterConfig {
         Self { score_weight, ..self }
     }
 
+    /// Sets [`rare_phrases`](Self::rare_phrases).
+    #[must_use]
+    pub fn with_rare_phrases(self, rare_phrases: bool) -> Self {
+        Self { rare_phrases, ..self }
+    }
+
     /// Sets [`skip_repeats`](Self::skip_repeats).
     #[must_use]
     pub fn with_skip_repeats(self, skip_repeats: bool) -> Self {

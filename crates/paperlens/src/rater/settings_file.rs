@@ -51,6 +51,7 @@ impl RaterConfig {
         if self.kind() == RaterKind::Stacked {
             all["members"] = json!(self.members);
             all["linear_c"] = json!(self.linear_c);
+            all["rare_phrases"] = json!(self.rare_phrases);
         }
         if let Some(train) = all.get_mut("train") {
             train["averaging"] = json!(self.train.averaging);

@@ -1,7 +1,6 @@
 //! The n-gram member's features: which common phrases a paper uses at all.
 //!
-//! A phrase counts once and rare ones get no extra weight. That makes the model one of style, which carries over
-//! between papers better than their topics do. Maths, numbers and stray letters end a phrase and count for
+//! A phrase counts once, however often it is used. Maths, numbers and stray letters end a phrase and count for
 //! nothing, because they are what differs between a paper's LaTeX and the text of its PDF.
 
 use std::borrow::Cow;
@@ -14,6 +13,7 @@ use super::reading::Reading;
 const LONGEST_PHRASE: usize = 3;
 const MIN_PAPERS: usize = 3;
 const MAX_PHRASES: usize = 30_000;
+const MAX_PHRASES_WITH_RARE: usize = 100_000;
 
 /// Opens every sentence, so that "However" differs from "however".
 pub(super) const START: &str = "^";
@@ -74,13 +74,18 @@ pub(super) fn explain(
 }
 
 /// The phrases, unless the papers share none, and each paper's row. Authors are never read.
-pub(super) fn find_phrases(papers: &[&Paper], reading: &Reading) -> Result<(Option<TfIdf>, SparseMatrix)> {
+pub(super) fn find_phrases(
+    papers: &[&Paper],
+    reading: &Reading,
+    rare_phrases: bool,
+) -> Result<(Option<TfIdf>, SparseMatrix)> {
+    let most_phrases = if rare_phrases { MAX_PHRASES_WITH_RARE } else { MAX_PHRASES };
     let settings = TfIdfSettings::default()
         .with_max_ngram(LONGEST_PHRASE)
         .with_min_df(MIN_PAPERS)
-        .with_max_features(MAX_PHRASES)
+        .with_max_features(most_phrases)
         .with_binary(true)
-        .with_idf(false);
+        .with_idf(rare_phrases);
     match settings.fit(papers.iter().map(|paper| document(paper, reading))) {
         Ok((phrases, rows)) => Ok((Some(phrases), rows)),
         Err(Error::NoTerms { .. }) => no_phrases(papers),
@@ -142,6 +147,28 @@ mod tests {
         assert_eq!(texts.join("|"), "^|yet|,|a|well|-|known||||(|<cite>|)|?|");
         assert_eq!(owners, [0, 0, 0, 1, 2, 2, 3, 4, 5, 6, 6, 7, 7, 7, 7]);
         assert_eq!(pieces("(?)", &reading(Tokenizer::Papers)), []);
+    }
+
+    #[test]
+    fn a_rare_phrase_outweighs_a_common_one_if_that_is_asked_for() {
+        let titled = |title: &str| {
+            let mut paper = Paper::new("p");
+            paper.title = title.into();
+            paper
+        };
+        let common = titled("common");
+        let rare = titled("rare");
+        let papers = Vec::from_iter((0..39).map(|at| if at < MIN_PAPERS { &rare } else { &common }));
+        let reading = Reading { sections: vec![Section::Title], tokenizer: Tokenizer::Papers };
+        let largest_over_least = |rare_phrases| {
+            let phrases = find_phrases(&papers, &reading, rare_phrases).unwrap().0.unwrap();
+            let row = phrases.row(document(&rare, &reading));
+            let values = || row.iter().map(|&(_, value)| value);
+            values().fold(0.0, f32::max) / values().fold(1.0, f32::min)
+        };
+        assert_eq!(largest_over_least(false), 1.0);
+        // Every paper has the sentence's start, and three have "rare": 1 + ln(40 / 4).
+        assert!((largest_over_least(true) - 3.3026).abs() < 1e-3);
     }
 
     #[test]

@@ -26,6 +26,13 @@ pub(super) struct Halves {
     pub counts: bool,
 }
 
+/// The settings `linear_c` and `rare_phrases`.
+#[derive(Clone, Copy)]
+pub(super) struct Tuning {
+    pub c: f64,
+    pub rare_phrases: bool,
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Text {
     reading: Reading,
@@ -44,13 +51,16 @@ impl Text {
     pub fn fit(
         Decided { papers, labels }: &Decided,
         targets: &[f64],
-        c: f64,
+        Tuning { c, rare_phrases }: Tuning,
         reading: &Reading,
         halves: Halves,
         folds: &[usize],
     ) -> Result<(Self, Vec<[f64; 2]>)> {
-        let (phrases, by_phrase) =
-            if halves.phrases { ngrams::find_phrases(papers, reading)? } else { ngrams::no_phrases(papers)? };
+        let (phrases, by_phrase) = if halves.phrases {
+            ngrams::find_phrases(papers, reading, rare_phrases)?
+        } else {
+            ngrams::no_phrases(papers)?
+        };
         let (makeup, counts) = if halves.counts {
             Makeup::of(papers, reading)
         } else {
@@ -187,7 +197,8 @@ mod tests {
         folds: &[usize],
     ) -> Result<(Text, Vec<[f64; 2]>)> {
         let decided = Decided { papers: papers.to_vec(), labels: labels.to_vec() };
-        Text::fit(&decided, &decided.targets(0.0), 1.0, reading, BOTH, folds)
+        let tuning = Tuning { c: 1.0, rare_phrases: true };
+        Text::fit(&decided, &decided.targets(0.0), tuning, reading, BOTH, folds)
     }
 
     #[test]

@@ -13,7 +13,7 @@ use super::members::{MEMBERS, Member, Members};
 use super::network::Networks;
 use super::reading::Reading;
 use super::stack::{Stacked, row};
-use super::text::{Halves, Text};
+use super::text::{Halves, Text, Tuning};
 use crate::rater::job::{Decided, Job, Trained, Watch};
 use crate::{Error, Result};
 
@@ -53,9 +53,9 @@ impl Stacked {
     }
 }
 
-/// Validation preferred about 3 for 1,200 full texts, and less than a half for 34,000 abstracts.
+/// Cross-validation preferred about 8 for 1,200 full texts, and less than a half for 34,000 abstracts.
 fn linear_c_for(papers: usize) -> f64 {
-    (6_000.0 / papers as f64).powf(0.6).min(3.0)
+    (10_000.0 / papers as f64).powf(0.9).min(8.0)
 }
 
 /// The n-grams and the make-up share a model, so the one that stays must let go of the other.
@@ -127,8 +127,9 @@ impl<'a> Fitting<'a> {
             None => {
                 let targets = self.all.targets(self.job.config.score_weight);
                 let c = self.job.config.linear_c.unwrap_or_else(|| linear_c_for(targets.len()));
+                let tuning = Tuning { c, rare_phrases: self.job.config.rare_phrases };
                 let (text, held_out) =
-                    Text::fit(&self.all, &targets, c, &self.reading, self.halves, &self.folds)?;
+                    Text::fit(&self.all, &targets, tuning, &self.reading, self.halves, &self.folds)?;
                 self.text.insert((Arc::new(text), held_out))
             }
         };
