@@ -54,7 +54,7 @@ def main(program: str, corpus: str) -> None:
         for name, call in JOBS.items():
             results = []
             for data in [corpus, f"{folder}/large.jsonl"]:
-                paths = {"CORPUS": data, "OUT": f"{folder}/out"}
+                paths = {"CORPUS": data, "OUT": f"{folder}/{name}"}
                 results.append(measure([program, *(paths.get(word, word) for word in call.split())]))
             cells = (f"{small:.1f} | {large:.1f}" for small, large in zip(*results, strict=True))
             print(f"| {name} | {' | '.join(cells)} |", flush=True)

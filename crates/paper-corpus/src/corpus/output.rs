@@ -17,7 +17,7 @@ use crate::read::stream::Stream;
 use crate::{Claim, Draft, Error, Limits, Paper, Place, Result, Section, terminal_json};
 
 /// What a corpus line holds besides its sections. `segment --json` adds the last two.
-const OTHER_KEYS: [&str; 6] = ["id", "accepted", "year", "split", "warnings", "passed_over"];
+const OTHER_KEYS: [&str; 7] = ["id", "accepted", "score", "year", "split", "warnings", "passed_over"];
 
 pub(super) struct Output {
     path: PathBuf,

@@ -111,6 +111,24 @@ fn a_doubtful_label_names_its_row() {
 }
 
 #[test]
+fn a_corpus_with_every_key_is_replaced_by_the_next_conversion() {
+    let scratch = Scratch::new();
+    let table = |title: &str| {
+        format!("id,title,abstract,decision,score,year,split\na,{title},We count.,accept,6.5,2024,test\n")
+    };
+    let out = scratch.write("out.jsonl", "");
+    for title in ["Snails", "Slugs"] {
+        let input = scratch.write("papers.csv", table(title));
+        Reader::default().convert([&input], None, &out, |_| {}).unwrap();
+    }
+    let written = fs::read_to_string(&out).unwrap();
+    assert!(
+        written.contains("Slugs") && written.contains(r#""score":6.5,"year":2024,"split":"test""#),
+        "{written}"
+    );
+}
+
+#[test]
 fn a_failed_conversion_leaves_the_old_corpus() {
     let scratch = Scratch::new();
     let (old, pdf) = (scratch.write("old.jsonl", "{\"id\": \"a\"}"), scratch.write("a.pdf", "%PDF-"));
