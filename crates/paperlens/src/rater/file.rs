@@ -7,6 +7,7 @@ use paper_train::{FileKind, ModelFile, ModelFileError};
 
 use serde_json::json;
 
+use super::built_in::ForAbstracts;
 use super::model::Model;
 use super::stacked::members::MEMBERS;
 use crate::store::{put_bytes, take_bytes};
@@ -46,7 +47,7 @@ impl Rater {
                 file.put(name, &value)?;
             }
         }
-        if let Some(second) = &self.for_abstracts {
+        if let Some(second) = self.for_abstracts.as_deref().map(ForAbstracts::model) {
             put_bytes(&FILE.to_bytes(second.config.precision, |file| second.store(file))?, SECOND, file)?;
         }
         self.model.store(file)
@@ -55,7 +56,9 @@ impl Rater {
     fn restore(file: &mut ModelFile, device: &Device) -> std::result::Result<Self, ModelFileError> {
         let second = |bytes: Vec<u8>| {
             let restored = FILE.from_bytes(SECOND, &bytes, |file| Self::restore_one(file, device));
-            restored.map(Box::new).map_err(ModelFileError::damaged)
+            restored
+                .map(|model| Box::new(ForAbstracts::loaded(model, device)))
+                .map_err(ModelFileError::damaged)
         };
         let for_abstracts = take_bytes(SECOND, file)?.map(second).transpose()?;
         Ok(Self { for_abstracts, ..Self::restore_one(file, device)? })

@@ -5,6 +5,7 @@ use paper_corpus::Corpus;
 use paper_train::Progress;
 use paper_train::metrics::Evaluation;
 
+use super::built_in::ForAbstracts;
 use super::job::{Decided, Job, Trained, Watch};
 use super::journal::Journal;
 use super::known_words::KnownWords;
@@ -26,8 +27,7 @@ pub struct Rater {
     pub(super) known_words: Option<KnownWords>,
     /// `None` for one that goes by its kind.
     pub(super) name: Option<String>,
-    /// The built-in rater's second model.
-    pub(super) for_abstracts: Option<Box<Rater>>,
+    pub(super) for_abstracts: Option<Box<ForAbstracts>>,
 }
 
 impl Rater {
