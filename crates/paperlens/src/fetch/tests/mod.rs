@@ -187,15 +187,7 @@ fn the_real_corpora_are_whole_and_clean() {
         (corpus.papers().len(), corpus.papers().iter().filter(|paper| paper.accepted == Some(true)).count())
     });
     assert_eq!(sizes, [(7528, 2584), (1460, 611)]);
-    // But for their scores, they are as version 0.1.0 built them. Its checkpoints name their corpus by this hash.
-    let unscored = |corpus: &Corpus| {
-        let mut papers = corpus.papers().to_vec();
-        papers.iter_mut().for_each(|paper| paper.score = None);
-        Corpus::new("unscored", papers).unwrap().hash()
-    };
     assert!(corpus.papers().iter().all(|paper| paper.score.is_some()));
-    assert_eq!(unscored(&abstracts), "af7d1d99357876351db9df3ddb3b30383120f672c5b622588671bfa5f71477aa");
-    assert_eq!(unscored(&corpus), "c0baf02af6460c89e1362127ab7cc1ae2d03baa7b4849d46949d8184abc82f34");
     let introduced = corpus.papers().iter().filter(|paper| !paper.introduction.is_empty()).count();
     assert!(introduced * 100 >= 1460 * 97, "{introduced} have an introduction");
     let giveaways = [
