@@ -43,6 +43,7 @@ impl From<Known> for String {
 pub(super) struct Makeup(Vec<(Known, Scale)>);
 
 /// One measure of one paper.
+#[derive(Clone)]
 pub(super) struct Count {
     pub name: &'static str,
     pub value: f64,
@@ -51,24 +52,25 @@ pub(super) struct Count {
 }
 
 impl Makeup {
-    /// Also returns each paper's [`Count::standard`]s. Authors are never read.
-    pub fn of(papers: &[&Paper], reading: &Reading) -> (Self, Vec<Vec<f64>>) {
-        let compressed = |paper: &&Paper| {
+    /// Also returns each paper's counts. Authors are never read.
+    pub fn of(papers: &[&Paper], reading: &Reading) -> (Self, Vec<Vec<Count>>) {
+        let measured = |paper: &&Paper| {
             let census = Census::of(paper, reading);
-            MEASURES.iter().map(|&(_, measure)| measure.compress(census.take(measure))).collect()
+            MEASURES.iter().map(|&(_, measure)| census.take(measure)).collect()
         };
-        let rows: Vec<Vec<f64>> = papers.par_iter().map(compressed).collect();
-        let scale = |at: usize| (Known(at), Scale::of(&rows.iter().map(|row| row[at]).collect::<Vec<_>>()));
-        let scales: Vec<_> = (0..MEASURES.len()).map(scale).collect();
-        let standardise =
-            |row: &Vec<f64>| row.iter().zip(&scales).map(|(&x, &(_, scale))| standard(x, scale)).collect();
-        let rows = rows.iter().map(standardise).collect();
-        (Self(scales), rows)
+        let rows: Vec<Vec<f64>> = papers.par_iter().map(measured).collect();
+        let scale = |at: usize| {
+            let (_, measure) = MEASURES[at];
+            let compressed = Vec::from_iter(rows.iter().map(|row| measure.compress(row[at])));
+            (Known(at), Scale::of(&compressed))
+        };
+        let makeup = Self((0..MEASURES.len()).map(scale).collect());
+        let counts = rows.iter().map(|row| makeup.counts_of(|at| row[at])).collect();
+        (makeup, counts)
     }
 
-    /// Each measure's quartiles in each class.
-    pub fn usual(&self, papers: &[&Paper], labels: &[bool], reading: &Reading) -> Vec<Usual> {
-        let counts: Vec<_> = papers.par_iter().map(|paper| self.counts(paper, reading)).collect();
+    /// Each measure's quartiles in each class, from each paper's counts.
+    pub fn usual(&self, counts: &[Vec<Count>], labels: &[bool]) -> Vec<Usual> {
         let quartiles = |at: usize, class: bool| {
             let in_class = counts.iter().zip(labels).filter(|&(_, &label)| label == class);
             let mut values = Vec::from_iter(in_class.map(|(counts, _)| counts[at].value));
@@ -86,9 +88,14 @@ impl Makeup {
 
     pub fn counts(&self, paper: &Paper, reading: &Reading) -> Vec<Count> {
         let census = Census::of(paper, reading);
+        self.counts_of(|at| census.take(MEASURES[at].1))
+    }
+
+    /// `value_of` takes a place in [`MEASURES`].
+    fn counts_of(&self, value_of: impl Fn(usize) -> f64) -> Vec<Count> {
         let count = |&(Known(at), scale): &(Known, Scale)| {
             let (name, measure) = MEASURES[at];
-            let value = census.take(measure);
+            let value = value_of(at);
             Count { name, value, standard: standard(measure.compress(value), scale) }
         };
         self.0.iter().map(count).collect()

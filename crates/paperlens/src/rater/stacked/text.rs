@@ -66,12 +66,12 @@ impl Text {
         } else {
             (Makeup::default(), vec![Vec::new(); papers.len()])
         };
-        let usual = makeup.usual(papers, labels, reading);
+        let usual = makeup.usual(&counts, labels);
         let first_count = by_phrase.width() as u32;
         let joined = by_phrase.rows().zip(counts).map(|(phrases, counts)| {
-            phrases
-                .iter()
-                .chain((first_count..).zip(counts.into_iter().map(|count| (COUNT_SCALE * count) as f32)))
+            phrases.iter().chain(
+                (first_count..).zip(counts.into_iter().map(|count| (COUNT_SCALE * count.standard) as f32)),
+            )
         });
         let all = SparseMatrix::from_rows(by_phrase.width() + makeup.width(), joined)?;
         let scores = held_out(&all.rows().collect::<Vec<_>>(), targets, folds, |train, targets, held| {
