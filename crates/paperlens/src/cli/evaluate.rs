@@ -69,8 +69,7 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
             data.corpus
         ));
     }
-    let evaluation = rater.evaluate(&papers)?;
-    let agreement = rater.evaluate_scores(&papers)?;
+    let (evaluation, agreement) = rater.evaluate_both(&papers)?;
     if arguments.json {
         console::print_json_with(&to_json(&evaluation, agreement), &log.warnings())?;
     } else {

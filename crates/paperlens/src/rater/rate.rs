@@ -38,18 +38,13 @@ impl Rater {
     pub fn probabilities(&self, papers: &[impl Borrow<Paper>]) -> Result<Vec<f64>> {
         let of_batch = |rater: &Self, batch: &[&Paper]| {
             let read = said_once(batch, &rater.config);
-            let found = rater.model.probabilities(&borrowed(&read), &rater.config);
-            found.map_or_else(
-                |_| batch.iter().map(|paper| rater.probability(paper)).collect(),
-                |found| Vec::from_iter(batch.iter().zip(found).map(|(paper, value)| finite(paper, value))),
-            )
+            match rater.model.probabilities(&borrowed(&read), &rater.config) {
+                Ok(found) => batch.iter().zip(found).map(|(paper, value)| finite(paper, value)).collect(),
+                // One error fails the whole call.
+                Err(error) => vec![Err(error)],
+            }
         };
         self.by_model(&borrowed(papers), of_batch).into_iter().collect()
-    }
-
-    fn probability(&self, paper: &Paper) -> Result<f64> {
-        let read = said_once(&[paper], &self.config);
-        finite(paper, self.model.probabilities(&borrowed(&read), &self.config)?[0])
     }
 
     /// Scores the model on labelled papers of both classes.
@@ -68,11 +63,18 @@ impl Rater {
     /// Scores the model on the test papers of its round, and keeps that in its [`Record`](crate::Record). Do this
     /// last: a choice made after seeing the result spoils it.
     pub fn record_test(&mut self, corpus: &Corpus) -> Result<&Evaluation> {
-        let test = Decided::new(&corpus.round(self.config.round)?.test)?;
-        let probabilities = self.probabilities(&test.papers)?;
-        let evaluation = Evaluation::of(&probabilities, &test.labels)?;
-        self.record.test_scores = ScoreAgreement::of(&test.papers, &probabilities);
+        let test = corpus.round(self.config.round)?.test;
+        let (evaluation, agreement) = self.evaluate_both(&test)?;
+        self.record.test_scores = agreement;
         Ok(self.record.test.insert(evaluation))
+    }
+
+    /// [`evaluate`](Self::evaluate) and [`evaluate_scores`](Self::evaluate_scores), rating each paper once.
+    pub(crate) fn evaluate_both(&self, papers: &[&Paper]) -> Result<(Evaluation, Option<ScoreAgreement>)> {
+        let labels = Decided::new(papers)?.labels;
+        let probabilities = self.probabilities(papers)?;
+        let evaluation = Evaluation::of(&probabilities, &labels)?;
+        Ok((evaluation, ScoreAgreement::of(papers, &probabilities)))
     }
 
     /// With this model, whichever would suit the papers.
